@@ -1,0 +1,94 @@
+#include "backend/team.h"
+
+#include <omp.h>
+
+#include "lanes/float_mode.h"
+
+static void run_worker(worker self, void (*work)(worker *self, void *job), void *job) {
+    const float_mode host = enter_float_mode();
+    work(&self, job);
+    leave_float_mode(host);
+}
+
+void hit_team_run(int threads, hit_profile *profile, void (*work)(worker *self, void *job),
+                  void *job) {
+    if (threads <= 1) {
+        run_worker((worker){.team_size = 1, .profile = profile}, work, job);
+        return;
+    }
+#pragma omp parallel num_threads(threads)
+    {
+        const worker self = {
+            .index = omp_get_thread_num(), .team_size = omp_get_num_threads(), .profile = profile};
+        run_worker(self, work, job);
+    }
+}
+
+void hit_team_wait(const worker *self) {
+    // A lone worker may be inside a parallel region of the host's, whose barrier this is not.
+    if (self->team_size > 1) {
+#pragma omp barrier
+    }
+}
+
+static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+item_range hit_team_share(const worker *self, size_t count, size_t grain) {
+    const size_t grains = (count + grain - 1) / grain;
+    const size_t index = (size_t)self->index, team_size = (size_t)self->team_size;
+    return (item_range){smaller(grains * index / team_size * grain, count),
+                        smaller(grains * (index + 1) / team_size * grain, count)};
+}
+
+void hit_stage_begin(worker *self, const char *stage) {
+    if (self->profile) {
+        self->span = (hit_span){.stage = stage, .thread = self->index, .begin = omp_get_wtime()};
+    }
+}
+
+void hit_stage_end(worker *self) {
+    hit_profile *profile = self->profile;
+    if (!profile) {
+        return;
+    }
+    self->span.end = omp_get_wtime();
+    const size_t slot = __atomic_fetch_add(&profile->count, 1, __ATOMIC_RELAXED);
+    if (slot < profile->capacity) {
+        profile->spans[slot] = self->span;
+    }
+}
+
+typedef struct batch {
+    range_kernel kernel;
+    const void *job;
+    size_t count, chunk;
+    size_t next; // the first item that no thread has taken
+} batch;
+
+static void run_even_share(worker *self, void *job) {
+    const batch *work = job;
+    const item_range share = hit_team_share(self, work->count, SHARE_GRAIN);
+    work->kernel(work->job, share.begin, share.end);
+}
+
+static void run_chunks(worker *self, void *job) {
+    (void)self;
+    batch *work = job;
+    size_t begin = 0;
+    while ((begin = __atomic_fetch_add(&work->next, work->chunk, __ATOMIC_RELAXED)) < work->count) {
+        work->kernel(work->job, begin, smaller(begin + work->chunk, work->count));
+    }
+}
+
+void hit_run_batch(const hit_tuning *tuning, hit_family family, range_kernel kernel,
+                   const void *job, size_t count) {
+    const int threads = hit_tuning_threads(tuning, family, count);
+    if (threads == 1) {
+        const float_mode host = enter_float_mode();
+        kernel(job, 0, count);
+        leave_float_mode(host);
+        return;
+    }
+    batch work = {kernel, job, count, smaller(tuning->chunk, count), 0};
+    hit_team_run(threads, NULL, work.chunk ? run_chunks : run_even_share, &work);
+}

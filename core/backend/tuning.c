@@ -1,0 +1,50 @@
+#include <hitbench/tuning.h>
+
+static const struct {
+    const char *name;
+    size_t threads_from;
+} families[HIT_FAMILY_COUNT] = {
+    [HIT_FAMILY_OVERLAP] = {"overlap", 4096}, [HIT_FAMILY_CONTACT] = {"contact", 2048},
+    [HIT_FAMILY_SWEEP] = {"sweep", 2048},     [HIT_FAMILY_RESPONSE] = {"response", 8192},
+    [HIT_FAMILY_GATHER] = {"gather", 128},    [HIT_FAMILY_PARTICLES] = {"particles", 2},
+    [HIT_FAMILY_STEP] = {"step", 512},        [HIT_FAMILY_CHARACTERS] = {"characters", 2},
+};
+
+static bool is_family(hit_family family) { return (unsigned)family < HIT_FAMILY_COUNT; }
+
+hit_tuning hit_tuning_with(const hit_backend *backend, int threads) {
+    hit_tuning tuning = {.threads = threads};
+    for (int family = 0; family < HIT_FAMILY_COUNT; family++) {
+        tuning.backend[family] = backend;
+    }
+    return tuning;
+}
+
+hit_status hit_tuning_check(const hit_tuning *tuning) {
+    if (!tuning) {
+        return HIT_OK;
+    }
+    const float cell_scale = tuning->cell_scale;
+    const bool cells_fit = cell_scale == 0 || (cell_scale >= 0.125F && cell_scale <= 8);
+    const bool threads_fit = tuning->threads >= 0 && tuning->threads <= HIT_MAX_THREADS;
+    return cells_fit && threads_fit ? HIT_OK : HIT_ERROR_TUNING;
+}
+
+const char *hit_family_name(hit_family family) {
+    return is_family(family) ? families[family].name : NULL;
+}
+
+const hit_backend *hit_tuning_backend(const hit_tuning *tuning, hit_family family) {
+    if (tuning && is_family(family) && tuning->backend[family]) {
+        return tuning->backend[family];
+    }
+    return hit_backend_at(hit_backend_count() - 1);
+}
+
+int hit_tuning_threads(const hit_tuning *tuning, hit_family family, size_t items) {
+    if (!tuning || tuning->threads <= 1 || !is_family(family)) {
+        return 1;
+    }
+    const size_t chosen = tuning->threads_from[family];
+    return items < (chosen ? chosen : families[family].threads_from) ? 1 : tuning->threads;
+}
