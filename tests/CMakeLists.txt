@@ -1,0 +1,20 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# Every test_*.c is a cmocka program. The other C files are helpers that all of them may use.
+file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
+list(FILTER helpers EXCLUDE REGEX "/tests/(.*/)?test_[^/]*$|/tests/(fuzz|package)/")
+add_library(hitbench_test_support STATIC ${helpers})
+hitbench_options(hitbench_test_support)
+target_link_libraries(hitbench_test_support PUBLIC
+  hitbench_scenes $<TARGET_NAME_IF_EXISTS:hitbench_bench> hitbench_internal PkgConfig::cmocka)
+target_compile_definitions(hitbench_test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+foreach(source IN LISTS programs)
+  string(REGEX REPLACE "test_([^/]*)\\.c$" "\\1" name ${source})
+  string(REPLACE "/" "_" target test_${name})
+  add_executable(${target} ${source})
+  hitbench_options(${target})
+  target_link_libraries(${target} PRIVATE hitbench_test_support)
+  add_test(NAME ${name} COMMAND ${target})
+endforeach()
