@@ -18,3 +18,13 @@ foreach(source IN LISTS programs)
   target_link_libraries(${target} PRIVATE hitbench_test_support)
   add_test(NAME ${name} COMMAND ${target})
 endforeach()
+
+# An example is built as a user would build it, on the public library alone, and must exit with 0.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/examples/*.c)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} ${source})
+  hitbench_options(example_${name})
+  target_link_libraries(example_${name} PRIVATE hitbench::core m)
+  add_test(NAME examples/${name} COMMAND example_${name})
+endforeach()
