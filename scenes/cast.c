@@ -1,0 +1,74 @@
+#include "scenes/cast.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct cast_block {
+    cast_block *next;
+    max_align_t items[];
+};
+
+void *cast_allocate(cast *owner, size_t count, size_t item_bytes) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, item_bytes, &bytes) || bytes > SIZE_MAX / 2) {
+        return NULL;
+    }
+    cast_block *block = calloc(1, sizeof *block + bytes);
+    if (!block) {
+        return NULL;
+    }
+    block->next = owner->blocks;
+    owner->blocks = block;
+    return block->items;
+}
+
+const char *cast_copy_text(cast *owner, const char *text) {
+    const size_t bytes = strlen(text) + 1;
+    char *copy = cast_allocate(owner, bytes, 1);
+    return copy ? memcpy(copy, text, bytes) : NULL;
+}
+
+void cast_free(cast *owner) {
+    for (cast_block *block = owner->blocks; block;) {
+        cast_block *next = block->next;
+        free(block);
+        block = next;
+    }
+    *owner = (cast){0};
+}
+
+// sin(2π turns) to within 1e-9, by its series, as libm's differs between platforms.
+static double sine_of_turns(double turns) {
+    const double from_crest = turns - 0.25 - floor(turns + 0.25);
+    const double x = (0.25 - fabs(from_crest)) * (2 * M_PI), xx = x * x;
+    const double high = 1.0 / 362880 - xx * (1.0 / 39916800 - xx * (1.0 / 6227020800));
+    return x * (1 - xx * (1.0 / 6 - xx * (1.0 / 120 - xx * (1.0 / 5040 - xx * high))));
+}
+
+static hit_quat turned(hit_quat q, hit_vec3 axis, double angle) {
+    const double length =
+        sqrt((double)axis.x * axis.x + (double)axis.y * axis.y + (double)axis.z * axis.z);
+    if (length == 0 || angle == 0) {
+        return q;
+    }
+    const double half_turns = angle * (1 / (4 * M_PI));
+    const double sine = sine_of_turns(half_turns) / length, w = sine_of_turns(half_turns + 0.25);
+    const double x = axis.x * sine, y = axis.y * sine, z = axis.z * sine;
+    return (hit_quat){(float)(q.w * x + q.x * w + q.y * z - q.z * y),
+                      (float)(q.w * y + q.y * w + q.z * x - q.x * z),
+                      (float)(q.w * z + q.z * w + q.x * y - q.y * x),
+                      (float)(q.w * w - q.x * x - q.y * y - q.z * z)};
+}
+
+hit_transform cast_pose(const cast_object *object, double time) {
+    const cast_animation *motion = &object->animation;
+    const double swing =
+        motion->period > 0 ? sine_of_turns(time / motion->period + motion->phase) : 0;
+    hit_transform pose = object->local;
+    pose.position.x += (float)(swing * motion->shift.x + time * motion->velocity.x);
+    pose.position.y += (float)(swing * motion->shift.y + time * motion->velocity.y);
+    pose.position.z += (float)(swing * motion->shift.z + time * motion->velocity.z);
+    pose.rotation = turned(pose.rotation, motion->axis, swing * motion->angle);
+    return pose;
+}
