@@ -1,0 +1,33 @@
+#include "bench/cases/catalogue.h"
+
+#include <string.h>
+
+static case_list (*const groups[])(void) = {
+    NULL,
+};
+
+const bench_case *catalogue_at(size_t index) {
+    for (size_t i = 0; groups[i]; i++) {
+        const case_list group = groups[i]();
+        if (index < group.count) {
+            return &group.cases[index];
+        }
+        index -= group.count;
+    }
+    return NULL;
+}
+
+size_t catalogue_count(void) {
+    size_t count = 0;
+    while (catalogue_at(count)) {
+        count++;
+    }
+    return count;
+}
+
+const bench_case *catalogue_find(const char *name) {
+    const bench_case *each = NULL;
+    for (size_t i = 0; (each = catalogue_at(i)) && strcmp(each->name, name) != 0; i++) {
+    }
+    return each;
+}

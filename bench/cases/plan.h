@@ -1,0 +1,36 @@
+// What a command works through: cases at sizes, each under several tunings.
+#pragma once
+
+#include "bench/cases/catalogue.h"
+#include "bench/measure/placement.h"
+
+enum { DEFAULT_SEED = 1, MAX_PLAN_PEERS = 16 };
+
+// One case at one size. One state, made from `input`, serves all its tunings.
+typedef struct plan_job {
+    const bench_case *subject;
+    case_input input;
+    hit_tuning *tunings; // each backend, narrowest first, at each thread count, fewest first
+    size_t tuning_count;
+} plan_job;
+
+typedef struct plan {
+    plan_job *jobs; // at least one; in the catalogue's order, then smallest first
+    size_t job_count;
+    uint64_t seed;
+    placement placement;
+    int shard, shard_count; // from 1; 1 of 1 when the catalogue is not split
+    const char *peers[MAX_PLAN_PEERS];
+    size_t peer_count;
+    hit_tuning base;       // from --tuning, or all zero
+    user_cases *own_cases; // from --scene and --pairs, or NULL
+} plan;
+
+void plan_destroy(plan *self);
+
+// The name of the backend on which a case runs under a tuning.
+const char *case_backend_name(const bench_case *subject, const hit_tuning *tuning);
+
+// Rewinds, if the case needs it, and runs once.
+bool case_run_once(const bench_case *subject, void *state, const hit_tuning *tuning,
+                   hit_profile *profile, failure *why);

@@ -1,0 +1,24 @@
+// The options that choose what to verify, time or profile.
+#pragma once
+
+#include <popt.h>
+
+#include "bench/cases/plan.h"
+
+// As typed: NULL or zero where not given. A list option may be repeated, so it is a NULL-ended
+// array of comma-separated lists.
+typedef struct selectors {
+    char *filter, *scene, *pairs, *seed, *shard, *tuning, *placement;
+    char **backends, **sizes, **threads;
+    int full;
+    int peers; // not in the table below: only `run` offers it
+} selectors;
+
+// Put SELECTOR_OPTIONS in a command's table, and they arrive in `given_selectors`.
+extern selectors given_selectors;
+extern const struct poptOption selector_options[];
+#define SELECTOR_OPTIONS                                                                           \
+    { NULL, 0, POPT_ARG_INCLUDE_TABLE, (void *)selector_options, 0, "Selectors:", NULL }
+
+// Checks the selectors, reads the files that they name, and expands them. Free with plan_destroy.
+plan *plan_from_selectors(const selectors *chosen, failure *why);
