@@ -1,0 +1,6 @@
+// The slide and escape cases.
+#pragma once
+
+#include "bench/cases/case.h"
+
+case_list response_cases(void);
