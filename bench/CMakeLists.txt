@@ -5,7 +5,7 @@ pkg_check_modules(xxHash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 find_package(benchmark REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
-list(FILTER sources EXCLUDE REGEX "/bench/peers/|/bench/cli/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/bench/peers/adapters/|/bench/cli/main\\.c$")
 add_library(hitbench_bench STATIC ${sources})
 hitbench_options(hitbench_bench)
 target_link_libraries(hitbench_bench
@@ -40,14 +40,11 @@ add_custom_target(hitbench_build_facts BYPRODUCTS build_facts.h VERBATIM
     -DBUILD_TYPE=${CMAKE_BUILD_TYPE} -P ${CMAKE_CURRENT_SOURCE_DIR}/build_facts.cmake)
 add_dependencies(hitbench_bench hitbench_build_facts)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/peers/CMakeLists.txt)
-  add_subdirectory(peers)
-endif()
-
 add_executable(hitbench cli/main.c)
 hitbench_options(hitbench)
 target_link_libraries(hitbench PRIVATE hitbench_bench)
 set_target_properties(hitbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_subdirectory(peers)
 
 # How tests start the program: by its path, after the emulator's words in a cross build.
 set(words ${CMAKE_CROSSCOMPILING_EMULATOR} ${PROJECT_BINARY_DIR}/hitbench)
