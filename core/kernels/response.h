@@ -22,3 +22,14 @@ INLINE vec3 escaped(vec3 position, lane inverse_mass, lane other_inverse_mass, c
     const lane step = mul(touch.separation, share_of_push(inverse_mass, other_inverse_mass));
     return vec3_pick(moves, minus(position, scaled(touch.normal, step)), position);
 }
+
+typedef struct escape_ends {
+    vec3 a, b;
+} escape_ends;
+
+INLINE escape_ends both_escaped(escape_ends from, lane inverse_a, lane inverse_b,
+                                contact toward_a) {
+    const contact toward_b = {toward_a.separation, vec3_negate(toward_a.normal)};
+    return (escape_ends){escaped(from.a, inverse_a, inverse_b, toward_a),
+                         escaped(from.b, inverse_b, inverse_a, toward_b)};
+}

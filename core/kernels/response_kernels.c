@@ -12,12 +12,11 @@ INLINE void escape_window(const escape_job *job, window at) {
     const hit_escapes *in = &job->in;
     const lane inverse_a = read_floats(in->inverse_mass_a, at);
     const lane inverse_b = read_floats(in->inverse_mass_b, at);
-    const contact toward_a = {read_floats(in->separation, at), read_vec3s(in->normal, at)};
-    const contact toward_b = {toward_a.separation, vec3_flip_sign(toward_a.normal, splat(-1.0F))};
-    const vec3 a = escaped(read_vec3s(in->position_a, at), inverse_a, inverse_b, toward_a);
-    const vec3 b = escaped(read_vec3s(in->position_b, at), inverse_b, inverse_a, toward_b);
-    write_vec3s(job->position_a, at, a);
-    write_vec3s(job->position_b, at, b);
+    const contact touch = {read_floats(in->separation, at), read_vec3s(in->normal, at)};
+    const escape_ends from = {read_vec3s(in->position_a, at), read_vec3s(in->position_b, at)};
+    const escape_ends to = both_escaped(from, inverse_a, inverse_b, touch);
+    write_vec3s(job->position_a, at, to.a);
+    write_vec3s(job->position_b, at, to.b);
 }
 
 // The jobs are copied so that the compiler knows that no store changes their pointers.

@@ -18,6 +18,18 @@ INLINE vec3 scaled(vec3 a, lane by) { return (vec3){mul(a.x, by), mul(a.y, by), 
 INLINE vec3 moved(vec3 from, vec3 along, lane by) { return plus(from, scaled(along, by)); }
 INLINE vec3 vec3_absolute(vec3 a) { return (vec3){absolute(a.x), absolute(a.y), absolute(a.z)}; }
 
+INLINE vec3 vec3_negate(vec3 a) { return (vec3){negate(a.x), negate(a.y), negate(a.z)}; }
+INLINE vec3 cycled(vec3 a) { return (vec3){a.y, a.z, a.x}; }
+
+INLINE vec3 vec3_reciprocal(vec3 a) {
+    return (vec3){reciprocal(a.x), reciprocal(a.y), reciprocal(a.z)};
+}
+
+// Slower than scaling by a reciprocal, but a vector along an axis becomes exactly a unit.
+INLINE vec3 divided(vec3 a, lane by) {
+    return (vec3){divide(a.x, by), divide(a.y, by), divide(a.z, by)};
+}
+
 INLINE vec3 vec3_min(vec3 a, vec3 b) { return (vec3){min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 INLINE vec3 vec3_max(vec3 a, vec3 b) { return (vec3){max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 
@@ -57,13 +69,17 @@ typedef struct direction {
     lane length;
 } direction;
 
-// A vector's length and direction; `fallback` stands in where it has none.
-INLINE direction direction_of(vec3 a, vec3 fallback) {
+// A vector's length and direction; `fallback` stands in where its square is below `least_square`.
+INLINE direction direction_above(vec3 a, lane least_square, vec3 fallback) {
     const lane squared = length_squared(a), length = root(squared);
-    const lane_mask lost = less(squared, splat(TINY_SQUARE));
-    vec3 unit = scaled(a, reciprocal(length));
+    const lane_mask lost = less(squared, least_square);
+    vec3 unit = divided(a, length);
     if (RARELY(any(lost))) {
         unit = vec3_pick(lost, fallback, unit);
     }
     return (direction){unit, length};
+}
+
+INLINE direction direction_of(vec3 a, vec3 fallback) {
+    return direction_above(a, splat(TINY_SQUARE), fallback);
 }

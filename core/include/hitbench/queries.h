@@ -24,11 +24,11 @@ typedef struct hit_impact {
 // Whether they touch or overlap.
 HIT_API hit_status hit_overlap_pair(const hit_shape *a, const hit_shape *b, bool *overlap);
 
-HIT_API hit_status hit_contact_pair(const hit_shape *a, const hit_shape *b, hit_contact *contact);
+HIT_API hit_status hit_contact_pair(const hit_shape *a, const hit_shape *b, hit_contact *answer);
 
 // The first time at which a, moved by time × motion without turning, touches b.
 HIT_API hit_status hit_sweep_pair(const hit_shape *a, const hit_shape *b, hit_vec3 motion,
-                                  hit_impact *impact);
+                                  hit_impact *answer);
 
 typedef struct hit_pairs {
     size_t count;

@@ -10,7 +10,7 @@ HIT_API hit_status hit_slide(hit_vec3 *velocity, hit_vec3 normal);
 // Pushes overlapping bodies apart by their depth, shared by inverse mass. A fixed body has an
 // inverse mass of zero and never moves; nor do bodies that are apart.
 HIT_API hit_status hit_escape(hit_vec3 *position_a, float inverse_mass_a, hit_vec3 *position_b,
-                              float inverse_mass_b, hit_contact contact);
+                              float inverse_mass_b, hit_contact touch);
 
 typedef struct hit_slides {
     size_t count;

@@ -10,6 +10,13 @@
 
 #include "kernels/rotation.h"
 
+// Beyond any time or score.
+#define FAR 1e37F
+
+// A gap shorter than this share of a segment's half length is tilted too much by rounding to serve
+// as a normal.
+#define SHORT_GAP 4e-3F
+
 // A shape about its own centre. Only the fields of its kind are read.
 typedef struct solid {
     quat rotation;
@@ -35,6 +42,29 @@ INLINE vec3 upward(void) { return vec3_splat(0.0F, 1.0F, 0.0F); }
 INLINE contact contact_pick(lane_mask mask, contact if_set, contact if_clear) {
     return (contact){pick(mask, if_set.separation, if_clear.separation),
                      vec3_pick(mask, if_set.normal, if_clear.normal)};
+}
+
+// Ties go to the first.
+INLINE contact wider_of(contact first, contact second) {
+    return contact_pick(greater(second.separation, first.separation), second, first);
+}
+
+// The contact of two cores, given the shortest way from b to a.
+INLINE contact contact_across(vec3 gap, vec3 fallback) {
+    const direction away = direction_of(gap, fallback);
+    return (contact){away.length, away.unit};
+}
+
+INLINE lane_mask is_within(vec3 gap, lane radius) {
+    return less_equal(length_squared(gap), square(radius));
+}
+
+// The unit vector along the largest component. Ties go to Y, then X.
+INLINE vec3 axis_of_largest(vec3 scores) {
+    const lane_mask y = greater_equal(scores.y, max(scores.x, scores.z));
+    const lane level = pick(y, zero(), splat(1.0F));
+    const lane x = keep(greater_equal(scores.x, scores.z), level);
+    return (vec3){x, keep(y, splat(1.0F)), sub(level, x)};
 }
 
 // Each shape is a core (a point, segment or box) grown by a radius.

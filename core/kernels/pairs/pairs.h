@@ -1,0 +1,24 @@
+// Every shape pair's geometry.
+#pragma once
+
+#include "kernels/pairs/capsule_capsule.h"
+#include "kernels/pairs/capsule_obb.h"
+#include "kernels/pairs/obb_obb.h"
+#include "kernels/pairs/sphere_capsule.h"
+#include "kernels/pairs/sphere_obb.h"
+#include "kernels/pairs/sphere_sphere.h"
+
+// Calls X(name, first kind, second kind) for each.
+#define EACH_PAIR(X)                                                                               \
+    X(sphere_sphere, HIT_SPHERE, HIT_SPHERE)                                                       \
+    X(sphere_capsule, HIT_SPHERE, HIT_CAPSULE)                                                     \
+    X(sphere_obb, HIT_SPHERE, HIT_OBB)                                                             \
+    X(capsule_capsule, HIT_CAPSULE, HIT_CAPSULE)                                                   \
+    X(capsule_obb, HIT_CAPSULE, HIT_OBB)                                                           \
+    X(obb_obb, HIT_OBB, HIT_OBB)
+
+// What a caller gets of an impact.
+INLINE impact as_reported(impact found, float miss) {
+    return (impact){found.hit, pick(found.hit, found.time, splat(miss)),
+                    vec3_keep(found.hit, found.normal)};
+}
