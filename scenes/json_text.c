@@ -10,19 +10,25 @@ size_t byte_order_mark_size(const char *text, size_t size) {
     return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
+bool looks_like_utf16(const char *text, size_t size) {
+    return memchr(text, '\0', size < 4 ? size : 4) != NULL;
+}
+
 static bool names_non_number(const char *complaint) {
     return strcasestr(complaint, "near 'nan'") || strcasestr(complaint, "near 'inf");
 }
 
-bool fail_json(const char *text, size_t size, const json_error_t *error, failure *why) {
-    enum { UTF16_HAS_NUL_WITHIN = 4 };
+// Jansson's complaint in plainer words, without its place.
+static bool fail_json(const char *text, size_t size, const json_error_t *error, failure *why) {
     const enum json_error_code code = json_error_code(error);
-    if (code == json_error_invalid_utf8 ||
-        memchr(text, '\0', size < UTF16_HAS_NUL_WITHIN ? size : UTF16_HAS_NUL_WITHIN)) {
+    if (code == json_error_invalid_utf8 || looks_like_utf16(text, size)) {
         return fail(why, "this is not UTF-8 text; save the file as UTF-8");
     }
     if (code == json_error_stack_overflow) {
         return fail(why, "arrays and objects are nested deeper than the limit of 2048");
+    }
+    if (code == json_error_out_of_memory || !error->text[0]) {
+        return fail(why, "there is not enough memory to read this");
     }
     if (code == json_error_null_character) {
         return fail(why, "a string holds \\u0000, which is not allowed");
@@ -59,4 +65,27 @@ json_t *load_json(const char *path, size_t limit, failure *why) {
     json_t *root = parse_json(input_name(path), file.bytes, file.size, why);
     free(file.bytes);
     return root;
+}
+
+json_t *parse_json_piece(const char *text, size_t size, size_t *used, failure *why) {
+    const size_t flags =
+        JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK;
+    json_error_t error;
+    json_t *value = json_loadb(text, size, flags, &error);
+    *used = (size_t)error.position;
+    if (!value) {
+        fail_json(text, size, &error, why);
+    }
+    return value;
+}
+
+bool fail_at_byte(const char *name, size_t first_line, const char *text, const char *at,
+                  failure *why) {
+    size_t line = first_line, column = 1;
+    for (; text < at; text++) {
+        const bool starts_character = ((unsigned char)*text & 0xc0) != 0x80;
+        line += *text == '\n';
+        column = *text == '\n' ? 1 : column + starts_character;
+    }
+    return fail_at(why, "%s:%zu:%zu", name, line, column);
 }

@@ -12,8 +12,16 @@ json_t *parse_json(const char *name, const char *text, size_t size, failure *why
 // The same for a file of at most `limit` bytes, or for standard input as "-".
 json_t *load_json(const char *path, size_t limit, failure *why);
 
+// For a reader that takes its text a piece at a time. Reads one value, whatever follows it, and
+// makes every number a real. `used` is how far it got. An error's message has no place.
+json_t *parse_json_piece(const char *text, size_t size, size_t *used, failure *why);
+
+// Puts "name:line:column" of `at` in front of the message. `text` starts line `first_line`.
+bool fail_at_byte(const char *name, size_t first_line, const char *text, const char *at,
+                  failure *why);
+
 // How many bytes of byte-order mark the text starts with.
 size_t byte_order_mark_size(const char *text, size_t size);
 
-// Jansson's complaint about `text` in plainer words, without its place.
-bool fail_json(const char *text, size_t size, const json_error_t *error, failure *why);
+// Whether there is a NUL among the first bytes, as in UTF-16 and UTF-32.
+bool looks_like_utf16(const char *text, size_t size);

@@ -15,4 +15,13 @@ typedef struct pair_kind {
     bool swept;
 } pair_kind;
 
-enum { SHAPE_KIND_COUNT = HIT_NO_SHAPE };
+enum { SHAPE_KIND_COUNT = HIT_NO_SHAPE, PAIR_KIND_COUNT = SHAPE_KIND_COUNT * SHAPE_KIND_COUNT * 2 };
+
+static inline pair_kind kind_of_pair(const shape_pair *pair) {
+    return (pair_kind){pair->a.kind, pair->b.kind, pair->swept};
+}
+
+// Below PAIR_KIND_COUNT.
+static inline uint32_t pair_kind_index(pair_kind kind) {
+    return ((uint32_t)kind.a * SHAPE_KIND_COUNT + kind.b) * 2 + kind.swept;
+}

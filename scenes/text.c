@@ -1,8 +1,6 @@
 #include "scenes/text.h"
 
 #include <ctype.h>
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -116,19 +114,4 @@ const char *nearest_name(const char *word, const char *const *names, size_t *sli
         *slips = fewest;
     }
     return nearest;
-}
-
-float_text text_of_float(float value) {
-    // Many readers take "-0" for an integer and lose its sign.
-    float_text number = {"-0.0"};
-    if (value == 0 && signbit(value)) {
-        return number;
-    }
-    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, (double)value);
-        if ((float)strtod(number.text, NULL) == value) {
-            break;
-        }
-    }
-    return number;
 }

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "scenes/decimal.h"
+
 // Writes text with anything that could steer a terminal spelled out: control characters, line
 // breaks and changes of direction as \u001b, bytes that are not UTF-8 as \xff.
 void print_safely(FILE *to, const char *text);
@@ -19,9 +21,3 @@ excerpt excerpt_of(const char *text);
 // The name that is fewest slips of the keyboard from `word`, in any letter case. `names` ends with
 // NULL. Returns NULL if it is empty. `slips` may be NULL.
 const char *nearest_name(const char *word, const char *const *names, size_t *slips);
-
-// The fewest digits that read back as the same finite float, in JSON's syntax.
-typedef struct float_text {
-    char text[24];
-} float_text;
-float_text text_of_float(float value);

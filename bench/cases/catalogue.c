@@ -2,7 +2,12 @@
 
 #include <string.h>
 
+#include "bench/cases/pair_cases.h"
+#include "bench/cases/response_cases.h"
+
 static case_list (*const groups[])(void) = {
+    pair_cases,
+    response_cases,
     NULL,
 };
 

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scenes/text.h"
+
 #define COMMAND_ADDRESS(name) &name,
 static const command *const commands[] = {EACH_COMMAND(COMMAND_ADDRESS) NULL};
 
@@ -162,6 +164,20 @@ bool option_number(const char *option, const char *text, double least, double mo
     }
     *value = found;
     return true;
+}
+
+bool option_backend(const char *text, const hit_backend **backend, failure *why) {
+    const hit_status status = text ? hit_backend_find(text, backend) : HIT_OK;
+    if (status == HIT_OK) {
+        return true;
+    }
+    fail(why, "--backend is \"%s\": %s; choose from", excerpt_of(text).text,
+         hit_status_message(status));
+    for (size_t i = 0; i < hit_backend_count(); i++) {
+        const failure start = *why;
+        fail(why, "%s%s %s", start.message, i ? "," : "", hit_backend_name(hit_backend_at(i)));
+    }
+    return false;
 }
 
 void warn_user(const char *format, ...) {

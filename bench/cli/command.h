@@ -1,6 +1,8 @@
 // A command is one file, cli/<name>_command.c, that defines `const command <name>_command`.
 #pragma once
 
+#include <hitbench/tuning.h>
+
 #include <popt.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -49,6 +51,7 @@ bool option_whole(const char *option, const char *text, uint64_t least, uint64_t
                   uint64_t *value, failure *why);
 bool option_number(const char *option, const char *text, double least, double most, double *value,
                    failure *why);
+bool option_backend(const char *text, const hit_backend **backend, failure *why);
 
 // Prints "hitbench: warning: ..." to stderr.
 __attribute__((format(printf, 1, 2))) void warn_user(const char *format, ...);

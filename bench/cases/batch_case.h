@@ -1,0 +1,38 @@
+// What the cases that time one batch call share.
+#pragma once
+
+#include "bench/cases/case.h"
+#include "scenes/columns.h"
+
+// At 4,096 a batch lies in the second-level cache; 65,536 is too many for a branch predictor to
+// learn. The golden size leaves a partial vector on every backend.
+#define BATCH_CASE_SIZES                                                                           \
+    .sizes = {4096, 65536},                                                                        \
+    .full_sizes = {256, 1024, 4096, 16384, 65536, 262144, 1048576, 4194304},                       \
+    .largest_size = 1U << 25, .verify_size = 4111
+
+// The first member of such a case's state. The outputs are the first columns of `memory`.
+typedef struct batch_outputs {
+    const bench_case *subject;
+    columns memory;
+    size_t count;
+    size_t column_count;
+    size_t item_bytes; // of a float, or of a flag
+} batch_outputs;
+
+// Calls `make` for every item. Each thread makes, and so first touches, the share that it will run.
+void batch_fill(void *state, const case_input *input,
+                void (*make)(void *state, uint64_t seed, size_t index));
+
+void batch_destroy(void *state);
+size_t batch_items(const void *state);
+uint64_t batch_digest(const void *state);
+void batch_spoil(void *state);
+
+#define BATCH_CASE_METHODS                                                                         \
+    .destroy = batch_destroy, .items = batch_items, .digest = batch_digest, .spoil = batch_spoil
+
+// Prints the first item whose outputs differ under the two tunings, and those outputs. Returns
+// false if there is none.
+bool batch_show_difference(void *state, const hit_tuning *expected, const hit_tuning *found,
+                           FILE *to, size_t *index);
