@@ -7,6 +7,7 @@ declare -A PACKAGES=(
              libjs-chart.js libcmocka-dev"
     [clang]="clang libomp-dev"
     [lint]="git jq clang-format clang-tidy shellcheck"
+    [fuzz]="libclang-rt-dev"
     [arm64]="g++-aarch64-linux-gnu qemu-user"
     [emulator]="qemu-user"
     [browser]="chromium"

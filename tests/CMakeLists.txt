@@ -28,3 +28,5 @@ foreach(source IN LISTS examples)
   target_link_libraries(example_${name} PRIVATE hitbench::core m)
   add_test(NAME examples/${name} COMMAND example_${name})
 endforeach()
+
+add_subdirectory(fuzz)
