@@ -1,6 +1,25 @@
 #include "bench/peers/twins.h"
 
+#include <string.h>
+
+#include "bench/cases/catalogue.h"
+
+static bool is_named(const bench_case *subject, const char *name) {
+    return strcmp(subject->name, name) == 0;
+}
+
 bool twin_find(const peer_adapter *adapter, const bench_case *ours, peer_case *found) {
-    (void)adapter, (void)ours, (void)found;
-    return false;
+    if (catalogue_find(ours->name) != ours) {
+        return false; // a user's file may hold shapes on which a peer aborts
+    }
+    *found = (peer_case){.twin = *ours, .ours = ours};
+    found->twin.variant = found;
+    for (size_t i = 0; i < adapter->pair_count; i++) {
+        if (is_named(ours, adapter->pairs[i].case_name)) {
+            found->twin.methods = &pair_twin_methods;
+            found->entry = &adapter->pairs[i];
+            found->extra_work = adapter->pairs[i].extra_work;
+        }
+    }
+    return found->entry != NULL;
 }
