@@ -68,14 +68,17 @@ typedef struct plain_body {
 static bool take_body_member(const char **at, text_span key, void *context) {
     plain_body *self = context;
     hit_body_def *def = &self->body->def;
-    return span_is(key, "name")       ? take_string(at, &self->name)
-           : span_is(key, "fixed")    ? take_bool(at, &def->fixed)
-           : span_is(key, "mass")     ? take_float(at, &def->mass)
-           : span_is(key, "velocity") ? take_vec3(at, &def->velocity)
-           : span_is(key, "force")    ? take_vec3(at, &self->body->force)
-           : span_is(key, "gravity")  ? take_vec3(at, &def->gravity)
-           : span_is(key, "scale")    ? take_float(at, &def->scale)
-                                      : take_shape_member(at, key, &self->shape);
+    float *number = span_is(key, "mass") ? &def->mass : span_is(key, "scale") ? &def->scale : NULL;
+    hit_vec3 *vector = span_is(key, "velocity")  ? &def->velocity
+                       : span_is(key, "force")   ? &self->body->force
+                       : span_is(key, "gravity") ? &def->gravity
+                                                 : NULL;
+    if (number || vector) {
+        return number ? take_float(at, number) : take_vec3(at, vector);
+    }
+    return span_is(key, "name")    ? take_string(at, &self->name)
+           : span_is(key, "fixed") ? take_bool(at, &def->fixed)
+                                   : take_shape_member(at, key, &self->shape);
 }
 
 bool take_body(const char **at, scene_body *body) {
