@@ -134,6 +134,10 @@ shape_pair awkward_pair(hit_shape_kind a, hit_shape_kind b, uint64_t seed, size_
     }
     pair.a.position = awkward_vector(&random, &pair);
     pair.motion = awkward_vector(&random, &pair);
+    if (one_in(&random, 8)) {
+        pair.motion =
+            turned(one_in(&random, 2) ? pair.a.rotation : pair.b.rotation, (hit_vec3){0, 4, 0});
+    }
     if (one_in(&random, 2)) {
         make_graze(&random, &pair);
     } else if (one_in(&random, 2)) {

@@ -132,18 +132,17 @@ double oracle_separation(const hit_shape *a, const hit_shape *b, hit_vec3 motion
     for (int i = 0; i < body.count; i++) {
         span += length(body.generators[i]);
     }
-    // A flat zonotope has no inside, though rounding may give it a sliver of one.
-    const double face_gap = widest_face_gap(&body);
-    if (isfinite(face_gap) && face_gap < -1e-9 * span) {
-        return face_gap - body.radius;
-    }
     double distance = nearest_piece(&body, -1, -1);
     for (int i = 0; i < body.count; i++) {
         for (int j = -1; j < i; j++) {
             distance = fmin(distance, nearest_piece(&body, i, j));
         }
     }
-    return distance - body.radius;
+    // From inside, some piece is no farther than the way out. A flat zonotope, whose faces do not
+    // close it in, fails that test.
+    const double depth = -widest_face_gap(&body);
+    const bool inside = isfinite(depth) && depth > 0 && distance <= depth + 1e-7 * span;
+    return (inside ? -depth : distance) - body.radius;
 }
 
 double oracle_gap_along(const hit_shape *a, const hit_shape *b, hit_vec3 motion, double time,

@@ -15,15 +15,14 @@ INLINE direction direction_of_remnant(vec3 remnant, lane height, frame axes) {
     return direction_above(remnant, noise_squared, axes.x);
 }
 
-// Where along a segment a ray first comes within `radius` of it. The time of entry is convex in
-// that place, so it is the place on the endless cylinder, clamped.
-INLINE lane place_of_entry(vec3 start, vec3 motion, vec3 axis, lane half_length, lane radius) {
-    const lane time = ball_entry(off_axis(start, axis), off_axis(motion, axis), radius);
+// The time of entry is convex in the place along a segment, so the ball that the ray meets first is
+// where it meets the endless cylinder, clamped. The cylinder is a hair wider, so that a ray that
+// runs along its side is not left to rounding.
+INLINE lane capsule_entry(vec3 start, vec3 motion, vec3 axis, lane half_length, lane radius,
+                          lane slack) {
+    const lane time =
+        ball_entry(off_axis(start, axis), off_axis(motion, axis), widened(radius, slack));
     const lane place = add(dot(start, axis), mul(dot(motion, axis), within_step(time)));
-    return clamp_within(place, half_length);
-}
-
-INLINE lane capsule_entry(vec3 start, vec3 motion, vec3 axis, lane half_length, lane radius) {
-    const lane place = place_of_entry(start, motion, axis, half_length, radius);
-    return ball_entry(minus(start, scaled(axis, place)), motion, radius);
+    const vec3 ball = scaled(axis, clamp_within(place, half_length));
+    return ball_entry(minus(start, ball), motion, radius);
 }

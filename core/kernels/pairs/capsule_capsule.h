@@ -69,7 +69,7 @@ INLINE contact segments_contact(segment_pair pair, vec3 centre) {
 }
 
 // The same three clamps, on the time of entry. Endless lines meet when their heights in Z do.
-INLINE lane segments_entry(segment_pair pair, vec3 start, vec3 motion, lane radius) {
+INLINE lane segments_entry(segment_pair pair, vec3 start, vec3 motion, lane radius, lane slack) {
     const lane to_go = sub(flip_sign(negate(start.z), motion.z), radius);
     const lane lines_meet = within_step(divide(to_go, max(absolute(motion.z), splat(1e-14F))));
     const vec3 point = nearest_to_line(pair, start, add(start.x, mul(motion.x, lines_meet)));
@@ -77,7 +77,7 @@ INLINE lane segments_entry(segment_pair pair, vec3 start, vec3 motion, lane radi
         ball_entry((vec3){point.x, zero(), point.z}, (vec3){motion.x, zero(), motion.z}, radius));
     const lane on_b = clamp_within(add(point.y, mul(motion.y, reaches_line)), pair.half_b);
     return capsule_entry((vec3){start.x, sub(start.y, on_b), start.z}, motion,
-                         (vec3){pair.sine, pair.cosine, zero()}, pair.half_a, radius);
+                         (vec3){pair.sine, pair.cosine, zero()}, pair.half_a, radius, slack);
 }
 
 INLINE lane_mask capsule_capsule_overlap(vec3 offset, solid a, solid b) {
@@ -97,8 +97,8 @@ INLINE impact capsule_capsule_sweep(vec3 offset, solid a, solid b, vec3 motion) 
     const vec3 start = into_frame(pair.axes, offset), path = into_frame(pair.axes, motion);
     const lane radius = add(a.radius, b.radius);
     const lane_mask in_touch = is_within(gap_between_segments(pair, start), radius);
-    const lane time = time_of_contact(in_touch, segments_entry(pair, start, path, radius));
-    const contact then = grown_by(segments_contact(pair, moved(start, path, time)), radius);
     const lane slack = rounding_gap(add(extent_of_ray(start, path), min(pair.half_a, pair.half_b)));
+    const lane time = time_of_contact(in_touch, segments_entry(pair, start, path, radius, slack));
+    const contact then = grown_by(segments_contact(pair, moved(start, path, time)), radius);
     return impact_out_of_frame(pair.axes, impact_from(in_touch, time, then, path, slack));
 }

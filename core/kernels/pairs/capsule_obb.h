@@ -116,7 +116,7 @@ INLINE lane segment_box_entry(segment_and_box pair, vec3 start, vec3 motion, app
                                  negate(dot(moved(from_point, motion, line_time), pair.axis)));
     const vec3 ball = moved(start, pair.axis, clamp_within(line_place, pair.half_length));
     const vec3 gap = gap_from_box(moved(ball, motion, line_time), pair.half_extents);
-    return pick(is_within(gap, add(radius, mul(slack, splat(0.5F)))), line_time,
+    return pick(is_within(gap, widened(radius, slack)), line_time,
                 rounded_box_entry(ball, motion, pair.half_extents, radius));
 }
 

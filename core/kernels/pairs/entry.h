@@ -25,6 +25,9 @@ INLINE lane extent_of_ray(vec3 start, vec3 motion) {
 // A gap that rounding alone may leave between shapes that touch.
 INLINE lane rounding_gap(lane extent) { return add(mul(extent, splat(2.5e-6F)), splat(2e-12F)); }
 
+// By more than rounding, yet so little that a touch at this radius counts as a hit.
+INLINE lane widened(lane radius, lane slack) { return add(radius, mul(slack, splat(0.5F))); }
+
 INLINE lane time_of_contact(lane_mask starts_in_touch, lane entry) {
     return pick(starts_in_touch, zero(), within_step(entry));
 }

@@ -20,9 +20,10 @@ INLINE contact sphere_capsule_contact(vec3 offset, solid a, solid b) {
 
 INLINE impact sphere_capsule_sweep(vec3 offset, solid a, solid b, vec3 motion) {
     const lane_mask in_touch = sphere_capsule_overlap(offset, a, b);
+    const lane slack = rounding_gap(extent_of_ray(offset, motion));
     const lane entry = capsule_entry(offset, motion, frame_of(b.rotation).y, b.half_length,
-                                     add(a.radius, b.radius));
+                                     add(a.radius, b.radius), slack);
     const lane time = time_of_contact(in_touch, entry);
     const contact then = sphere_capsule_contact(moved(offset, motion, time), a, b);
-    return impact_from(in_touch, time, then, motion, rounding_gap(extent_of_ray(offset, motion)));
+    return impact_from(in_touch, time, then, motion, slack);
 }
