@@ -4,7 +4,12 @@ project(hitbench VERSION 0.1.0 LANGUAGES C
 
 option(HITBENCH_PROGRAM "Build the hitbench program" ${PROJECT_IS_TOP_LEVEL})
 option(HITBENCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HITBENCH_INSTALL "Add the shared library and the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(HITBENCH_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
 
 include(scripts/cmake/Options.cmake)
 add_subdirectory(core)
@@ -18,4 +23,8 @@ if(HITBENCH_PROGRAM)
     enable_testing()
     add_subdirectory(tests)
   endif()
+endif()
+
+if(HITBENCH_INSTALL)
+  include(scripts/cmake/Install.cmake)
 endif()

@@ -21,8 +21,27 @@ hitbench_options(hitbench_common)
 target_link_libraries(hitbench_common PRIVATE hitbench_internal OpenMP::OpenMP_C)
 target_compile_definitions(hitbench_common PRIVATE HIT_VERSION="${PROJECT_VERSION}")
 
-add_library(hitbench_core STATIC $<TARGET_OBJECTS:hitbench_common> ${BACKEND_OBJECTS})
-add_library(hitbench::core ALIAS hitbench_core)
-set_target_properties(hitbench_core PROPERTIES OUTPUT_NAME hitbench)
-target_include_directories(hitbench_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(hitbench_core PRIVATE OpenMP::OpenMP_C m)
+# A program must link the OpenMP runtime that the library was compiled for, whatever compiles it.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set(OPENMP_RUNTIME -lgomp)
+else()
+  set(OPENMP_RUNTIME ${OpenMP_C_LIBRARIES})
+endif()
+set(OPENMP_RUNTIME ${OPENMP_RUNTIME} PARENT_SCOPE)
+
+function(hitbench_library name kind)
+  add_library(hitbench_${name} ${kind} $<TARGET_OBJECTS:hitbench_common> ${BACKEND_OBJECTS})
+  add_library(hitbench::${name} ALIAS hitbench_${name})
+  set_target_properties(hitbench_${name} PROPERTIES OUTPUT_NAME hitbench EXPORT_NAME ${name})
+  target_include_directories(hitbench_${name} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(hitbench_${name} PRIVATE ${OPENMP_RUNTIME} m)
+endfunction()
+
+hitbench_library(core STATIC)
+if(HITBENCH_INSTALL)
+  hitbench_library(shared SHARED)
+  # Before 1.0, a minor release may change the binary interface.
+  set_target_properties(hitbench_shared PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()

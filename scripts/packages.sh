@@ -1,17 +1,21 @@
 # shellcheck shell=bash
 # The Debian packages behind each job, and `need`, which installs those that are missing.
 
+# What the program and its tests link to, and so what a cross build needs for its own architecture.
+LIBRARIES=(libbenchmark-dev libhwloc-dev libjansson-dev libxxhash-dev libpopt-dev libutf8proc-dev
+    libcmocka-dev)
+
 declare -A PACKAGES=(
-    [build]="gcc g++ cmake ninja-build pkg-config libsimde-dev libbenchmark-dev libhwloc-dev
-             libjansson-dev libxxhash-dev librandom123-dev libpopt-dev libutf8proc-dev
-             libjs-chart.js libcmocka-dev"
+    [build]="gcc g++ cmake ninja-build pkg-config libsimde-dev librandom123-dev libjs-chart.js
+             ${LIBRARIES[*]}"
     [clang]="clang libomp-dev"
-    [lint]="git jq clang-format clang-tidy shellcheck"
     [fuzz]="libclang-rt-dev"
+    [json]="jq"
+    [lint]="git clang-format clang-tidy shellcheck"
     [arm64]="g++-aarch64-linux-gnu qemu-user"
     [emulator]="qemu-user"
     [browser]="chromium"
-    [package]="git make binutils dpkg-dev file"
+    [package]="git binutils dpkg-dev file"
 )
 
 is_installed() {
@@ -43,3 +47,29 @@ need() {
     "${apt[@]}" update >&2 </dev/null || true
     "${apt[@]}" install --no-install-recommends --no-remove "${missing[@]}" >&2 </dev/null
 }
+
+# need_arm64_libraries FOLDER: unpacks the arm64 LIBRARIES there. The host's apt is left as it was.
+need_arm64_libraries() (
+    sysroot=$1
+    [[ -f $sysroot/contents && $(<"$sysroot/contents") == "${LIBRARIES[*]}" ]] && return
+    echo "Unpacking Debian's arm64 packages into $sysroot: ${LIBRARIES[*]}" >&2
+    exec >&2 </dev/null
+    state=$(mktemp -d)
+    trap 'rm -rf "$state"' EXIT
+    mkdir -p "$state"/{lists,archives}/partial "$sysroot"
+    apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+        -o Dir::State::Lists="$state/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$state"
+        -o Debug::NoLocking=true -o APT::Sandbox::User="$(id -un)")
+    "${apt[@]}" update || true
+    "${apt[@]}" install --download-only --no-install-recommends "${LIBRARIES[@]}"
+    for archive in "$state"/archives/*.deb; do
+        case ${archive##*/} in
+        libc6* | libc-* | libgcc* | libstdc++* | linux-libc*) ;; # the cross compiler has its own
+        *) dpkg-deb --extract "$archive" "$sysroot" ;;
+        esac
+    done
+    find "$sysroot" -lname '/*' -printf '%l\0%p\0' | while read -rd '' target && read -rd '' link; do
+        ln -sfn "$sysroot$target" "$link"
+    done
+    echo "${LIBRARIES[*]}" >"$sysroot/contents"
+)

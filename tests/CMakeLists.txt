@@ -6,8 +6,9 @@ list(FILTER helpers EXCLUDE REGEX "/tests/(.*/)?test_[^/]*$|/tests/(fuzz|package
 add_library(hitbench_test_support STATIC ${helpers})
 hitbench_options(hitbench_test_support)
 target_link_libraries(hitbench_test_support PUBLIC
-  hitbench_scenes $<TARGET_NAME_IF_EXISTS:hitbench_bench> hitbench_internal PkgConfig::cmocka)
+  hitbench_bench hitbench_internal PkgConfig::cmocka)
 target_compile_definitions(hitbench_test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(hitbench_test_support hitbench)
 
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(source IN LISTS programs)
