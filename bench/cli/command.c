@@ -12,7 +12,7 @@
 
 #include "scenes/text.h"
 
-#define COMMAND_ADDRESS(name) &name,
+#define COMMAND_ADDRESS(name) &(name),
 static const command *const commands[] = {EACH_COMMAND(COMMAND_ADDRESS) NULL};
 
 static const char default_command[] = "run";
