@@ -36,12 +36,33 @@ static hit_vec3 draw_vector(void) {
     return vector;
 }
 
+static hit_shape draw_shape(int kind) {
+    hit_shape shape;
+    shape.kind = (hit_shape_kind)kind;
+    shape.position = draw_vector();
+    shape.position.x *= 4;
+    const hit_vec3 axis = draw_vector();
+    const hit_quat rotation = {axis.x, axis.y, axis.z, 0.5F};
+    shape.rotation = rotation;
+    shape.radius = draw();
+    shape.half_length = draw();
+    shape.half_extents = draw_vector();
+    return shape;
+}
+
 int main(void) {
-    const hit_vec3 normal = {-0.6F, -0.8F, 0};
     for (int i = 0; i < ROUNDS; i++) {
-        hit_vec3 velocity = draw_vector();
-        must(hit_slide(&velocity, normal));
-        absorb(&velocity, sizeof velocity);
+        const hit_shape a = draw_shape(i % 3);
+        const hit_shape b = draw_shape(i / 3 % 3);
+        hit_vec3 motion = draw_vector();
+        hit_contact contact;
+        hit_impact impact;
+        must(hit_contact_pair(&a, &b, &contact));
+        must(hit_sweep_pair(&a, &b, motion, &impact));
+        must(hit_slide(&motion, contact.normal));
+        absorb(&contact, sizeof contact);
+        absorb(&impact, sizeof impact);
+        absorb(&motion, sizeof motion);
     }
     printf("%08x\n", (unsigned)hash);
     return 0;
