@@ -21,7 +21,7 @@ if(TARGET hitbench)
   install(TARGETS hitbench)
   install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
   install(DIRECTORY docs TYPE DOC)
-  install(DIRECTORY scenes/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/scenes)
+  install(DIRECTORY scenes/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/scenes OPTIONAL)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
