@@ -25,7 +25,7 @@ function(add_adapter name)
   target_compile_options(${target} PRIVATE ${speed_flags} -falign-functions=64 -Wall -Wextra)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
   string(JOIN " " build ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}
-    ${CMAKE_CXX_FLAGS_${build_type}} ${speed_flags} -flto)
+    ${CMAKE_CXX_FLAGS_${build_type}} ${speed_flags} -flto ${CMAKE_MODULE_LINKER_FLAGS})
   target_compile_definitions(${target} PRIVATE ADAPTER_BUILD="${build}")
   target_link_libraries(${target} PRIVATE ${ARGN})
   target_link_options(${target} PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)

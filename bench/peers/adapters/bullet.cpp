@@ -50,6 +50,13 @@ struct box : posed {
     }
 };
 
+struct poses {
+    btTransform a, b;
+
+    template <typename A, typename B>
+    poses(const A &first, const B &second) : a(first.transform()), b(second.transform()) {}
+};
+
 // Keeps the deepest point in place of a manifold, which Bullet would cache and refresh.
 struct deepest_point : btManifoldResult {
     peer_answer answer = MISS;
@@ -75,19 +82,16 @@ btSphereBoxCollisionAlgorithm sphere_box_algorithm(&unused_manifold, {}, &unused
                                                    &unused_wrapper, false);
 
 template <typename A>
-peer_answer contact_capsule(const A &a, const capsule &b) {
-    btTransform pose_a = a.transform();
-    btTransform pose_b = b.transform();
-    btCollisionObjectWrapper first(nullptr, &a.shape, nullptr, pose_a, -1, -1);
-    btCollisionObjectWrapper second(nullptr, &b.shape, nullptr, pose_b, -1, -1);
+peer_answer contact_capsule(const A &a, const capsule &b, const poses &pose) {
+    btCollisionObjectWrapper first(nullptr, &a.shape, nullptr, pose.a, -1, -1);
+    btCollisionObjectWrapper second(nullptr, &b.shape, nullptr, pose.b, -1, -1);
     deepest_point found;
     convex_algorithm.processCollision(&first, &second, dispatch, &found);
     return found.answer;
 }
 
-peer_answer contact_sphere_box(const sphere &a, const box &b) {
-    btTransform pose = b.transform();
-    btCollisionObjectWrapper wrapper(nullptr, &b.shape, nullptr, pose, -1, -1);
+peer_answer contact_sphere_box(const sphere &a, const box &b, const poses &pose) {
+    btCollisionObjectWrapper wrapper(nullptr, &b.shape, nullptr, pose.b, -1, -1);
     btVector3 point;
     btVector3 normal;
     btScalar separation;
@@ -98,10 +102,10 @@ peer_answer contact_sphere_box(const sphere &a, const box &b) {
     return {separation, from_bullet(normal)};
 }
 
-peer_answer contact_boxes(const box &a, const box &b) {
+peer_answer contact_boxes(const box &a, const box &b, const poses &pose) {
     btDiscreteCollisionDetectorInterface::ClosestPointInput input;
-    input.m_transformA = a.transform();
-    input.m_transformB = b.transform();
+    input.m_transformA = pose.a;
+    input.m_transformB = pose.b;
     deepest_point found;
     btBoxBoxDetector(&a.shape, &b.shape).getClosestPoints(input, found, nullptr);
     return found.answer;

@@ -24,7 +24,6 @@ struct posed {
 
     explicit posed(const hit_shape &shape)
         : position(to_jolt(shape.position)), rotation(to_jolt(shape.rotation)) {}
-    Mat44 transform() const { return Mat44::sRotationTranslation(rotation, position); }
     Vec3 local(Vec3 point) const { return rotation.InverseRotate(point - position); }
 };
 
@@ -69,30 +68,37 @@ Mat44 relative(const posed &a, const posed &b) {
     return Mat44::sRotationTranslation(b.rotation.Conjugated() * a.rotation, b.local(a.position));
 }
 
+// The ends of b's segment, seen from a's centre.
+struct ends {
+    Vec3 low, high;
+
+    ends(const sphere &a, const capsule &b)
+        : low(b.position - a.GetCenter() - b.half_axis()),
+          high(b.position - a.GetCenter() + b.half_axis()) {}
+};
+
 bool overlap_spheres(const sphere &a, const sphere &b) { return a.Overlaps(b); }
 
-bool overlap_sphere_capsule(const sphere &a, const capsule &b) {
-    Vec3 centre = b.position - a.GetCenter();
-    Vec3 half_axis = b.half_axis();
+bool overlap_sphere_capsule(const sphere &a, const capsule &b, const ends &axis) {
     uint32 set;
-    Vec3 closest = ClosestPoint::GetClosestPointOnLine(centre - half_axis, centre + half_axis, set);
+    Vec3 closest = ClosestPoint::GetClosestPointOnLine(axis.low, axis.high, set);
     return closest.LengthSq() <= Square(a.GetRadius() + b.radius);
 }
 
+// Sphere::Overlaps does just this, but packing the centre into a Sphere stalls the load after it.
 bool overlap_sphere_box(const sphere &a, const box &b) {
-    return Sphere(b.local(a.GetCenter()), a.GetRadius()).Overlaps(b.bounds());
+    return b.bounds().GetSqDistanceTo(b.local(a.GetCenter())) <= Square(a.GetRadius());
 }
 
 bool overlap_boxes(const box &a, const box &b) {
     return OrientedBox(relative(a, b), a.half_extents).Overlaps(b.bounds());
 }
 
-template <typename B>
-bool overlap_by_gjk(const capsule &a, const B &b) {
+bool overlap_capsule_box(const capsule &a, const box &b) {
     segment axis = {b.local(a.position), b.rotation.InverseRotate(a.half_axis())};
-    Vec3 direction = axis.centre;
-    // Cores that come within the tolerance count as touching, so the radii serve as one.
-    return GJKClosestPoint().Intersects(axis, core(b), a.radius + radius(b), direction);
+    Vec3 direction = -axis.centre;
+    return GJKClosestPoint().Intersects(AddConvexRadius(axis, a.radius), b.bounds(),
+                                        cDefaultCollisionTolerance, direction);
 }
 
 template <typename A, typename B>
@@ -152,8 +158,7 @@ constexpr pair_adapter pairs[] = {
     adapt<overlap_spheres>("overlap/sphere_sphere"),
     adapt<overlap_sphere_capsule>("overlap/sphere_capsule"),
     adapt<overlap_sphere_box>("overlap/sphere_obb"),
-    adapt<overlap_by_gjk<capsule>>("overlap/capsule_capsule"),
-    adapt<overlap_by_gjk<box>>("overlap/capsule_obb"),
+    adapt<overlap_capsule_box>("overlap/capsule_obb"),
     adapt<overlap_boxes>("overlap/obb_obb"),
     adapt<contact_by_epa<capsule, box>>("contact/capsule_obb", FINDS_POINT),
     adapt<sweep_spheres>("sweep/sphere_sphere"),

@@ -30,26 +30,39 @@ struct geom {
     }
 };
 
-mjtNum sizes[2][3];
-mjtNum positions[2][3];
-mjtNum matrices[2][9] = {{1, 0, 0, 0, 1, 0, 0, 0, 1}, {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+// The rows of a model and its data for two geoms.
+struct rows {
+    mjtNum sizes[2][3], positions[2][3], matrices[2][9];
+
+    template <mjtGeom A, mjtGeom B>
+    rows(const geom<A> &a, const geom<B> &b) {
+        place(a, 0);
+        place(b, 1);
+    }
+
+    template <mjtGeom type>
+    void place(const geom<type> &shape, int index) {
+        std::copy_n(shape.size, 3, sizes[index]);
+        std::copy_n(shape.position, 3, positions[index]);
+        if constexpr (type == mjGEOM_SPHERE) {
+            const mjtNum identity[] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+            std::copy_n(identity, 9, matrices[index]);
+        } else {
+            mju_quat2Mat(matrices[index], shape.rotation);
+        }
+    }
+};
+
 mjModel model;
 mjData data;
 mjContact found[mjMAXCONPAIR];
 
-template <mjtGeom type>
-void place(const geom<type> &shape, int index) {
-    std::copy_n(shape.size, 3, sizes[index]);
-    std::copy_n(shape.position, 3, positions[index]);
-    if constexpr (type != mjGEOM_SPHERE) {
-        mju_quat2Mat(matrices[index], shape.rotation);
-    }
-}
-
 template <mjtGeom A, mjtGeom B>
-peer_answer contact(const geom<A> &a, const geom<B> &b) {
-    place(a, 0);
-    place(b, 1);
+peer_answer contact(const geom<A> & /*a*/, const geom<B> & /*b*/, const rows &pair) {
+    // Collision functions only read these.
+    model.geom_size = const_cast<mjtNum *>(pair.sizes[0]);
+    data.geom_xpos = const_cast<mjtNum *>(pair.positions[0]);
+    data.geom_xmat = const_cast<mjtNum *>(pair.matrices[0]);
     int count = mjCOLLISIONFUNC[A][B](&model, &data, found, 0, 1, 0);
     if (count == 0) {
         return MISS;
@@ -72,9 +85,6 @@ constexpr pair_adapter pairs[] = {
 } // namespace
 
 const peer_adapter *hitbench_peer() {
-    model.geom_size = sizes[0];
-    data.geom_xpos = positions[0];
-    data.geom_xmat = matrices[0];
     static const std::string build = std::string("MuJoCo ") + mj_versionString() + BUILT_WITH;
     static const peer_adapter adapter = {build.c_str(), pairs, std::size(pairs), nullptr, nullptr};
     return &adapter;

@@ -55,6 +55,15 @@ struct box : posed {
                              2 * from.half_extents.z} {}
 };
 
+struct turns {
+    dMatrix3 a, b;
+
+    turns(const box &first, const box &second) {
+        dRfromQ(a, first.rotation);
+        dRfromQ(b, second.rotation);
+    }
+};
+
 peer_answer answer(dReal depth, const dVector3 normal, dReal sign) {
     return {float(-depth),
             {float(sign * normal[0]), float(sign * normal[1]), float(sign * normal[2])}};
@@ -71,16 +80,12 @@ peer_answer contact(const geom &a, const geom &b) {
     return touch ? answer(found.depth, found.normal, 1) : MISS;
 }
 
-peer_answer contact_boxes(const box &a, const box &b) {
-    dMatrix3 turn_a;
-    dMatrix3 turn_b;
-    dRfromQ(turn_a, a.rotation);
-    dRfromQ(turn_b, b.rotation);
+peer_answer contact_boxes(const box &a, const box &b, const turns &turn) {
     dVector3 to_b;
     dReal depth;
     int axis;
     dContactGeom point;
-    bool touch = dBoxBox(a.position, turn_a, a.sides, b.position, turn_b, b.sides, to_b, &depth,
+    bool touch = dBoxBox(a.position, turn.a, a.sides, b.position, turn.b, b.sides, to_b, &depth,
                          &axis, 1, &point, sizeof point) > 0;
     return touch ? answer(depth, to_b, -1) : MISS;
 }

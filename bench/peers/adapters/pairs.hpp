@@ -1,8 +1,10 @@
 // Turns a function of one pair of a peer's shapes into a pair_adapter.
 #pragma once
 
+#include <algorithm>
 #include <iterator>
 #include <memory>
+#include <tuple>
 #include <type_traits>
 
 #include "bench/peers/adapter.h"
@@ -52,17 +54,48 @@ struct pair_arrays {
           motion(moving ? input.count : 0, [&](size_t i) { return input.motion[i]; }) {}
 };
 
+// A query takes two shapes, then any of a frame and, for a sweep, the motion. A frame is what
+// comes of the shapes' quaternions, such as their matrices. Frames are made a block at a time,
+// where no mispredicted branch waits for them. An adapter asks for one where that is faster.
+inline constexpr size_t BLOCK = 32;
+
+template <typename Argument>
+struct block;
+
+template <typename Frame>
+struct block<const Frame &> {
+    alignas(Frame) unsigned char room[BLOCK * sizeof(Frame)];
+    Frame *items;
+
+    template <typename Arrays>
+    void fill(const Arrays &pairs, size_t first, size_t count) {
+        items = reinterpret_cast<Frame *>(room);
+        for (size_t i = 0; i < count; i++) {
+            ::new (items + i) Frame(pairs.a.shapes[first + i], pairs.b.shapes[first + i]);
+        }
+    }
+};
+
+template <>
+struct block<hit_vec3> {
+    const hit_vec3 *items;
+
+    template <typename Arrays>
+    void fill(const Arrays &pairs, size_t first, size_t /*count*/) {
+        items = pairs.motion.shapes + first;
+    }
+};
+
 template <auto query>
 struct pair_loop;
 
-// `Motion` is hit_vec3 for a sweep, and otherwise nothing.
-template <typename Answer, typename A, typename B, typename... Motion,
-          Answer (*query)(A &, B &, Motion...)>
+template <typename Answer, typename A, typename B, typename... More,
+          Answer (*query)(const A &, const B &, More...)>
 struct pair_loop<query> {
-    using arrays = pair_arrays<std::remove_const_t<A>, std::remove_const_t<B>>;
+    using arrays = pair_arrays<A, B>;
 
     static void *create(const pair_input *input) {
-        return new arrays(*input, sizeof...(Motion) > 0);
+        return new arrays(*input, (std::is_same_v<More, hit_vec3> || ...));
     }
 
     static void destroy(void *shapes) { delete static_cast<arrays *>(shapes); }
@@ -70,12 +103,17 @@ struct pair_loop<query> {
     // The query is inlined into the loop, with all that the peer's headers allow.
     [[gnu::flatten]] static void run(void *shapes, void *answers) {
         const arrays &pairs = *static_cast<arrays *>(shapes);
-        A *a = pairs.a.shapes;
-        B *b = pairs.b.shapes;
-        [[maybe_unused]] const hit_vec3 *motion = pairs.motion.shapes;
-        Answer *__restrict to = static_cast<Answer *>(answers);
-        for (size_t i = 0, count = pairs.a.count; i < count; i++) {
-            to[i] = query(a[i], b[i], Motion(motion[i])...);
+        const size_t most = (std::is_reference_v<More> || ...) ? BLOCK : pairs.a.count;
+        [[maybe_unused]] std::tuple<block<More>...> more;
+        for (size_t first = 0; first < pairs.a.count; first += most) {
+            const size_t count = std::min(most, pairs.a.count - first);
+            (std::get<block<More>>(more).fill(pairs, first, count), ...);
+            const A *a = pairs.a.shapes + first;
+            const B *b = pairs.b.shapes + first;
+            Answer *__restrict to = static_cast<Answer *>(answers) + first;
+            for (size_t i = 0; i < count; i++) {
+                to[i] = query(a[i], b[i], std::get<block<More>>(more).items[i]...);
+            }
         }
     }
 };
