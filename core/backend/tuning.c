@@ -41,10 +41,16 @@ const hit_backend *hit_tuning_backend(const hit_tuning *tuning, hit_family famil
     return hit_backend_at(hit_backend_count() - 1);
 }
 
-int hit_tuning_threads(const hit_tuning *tuning, hit_family family, size_t items) {
-    if (!tuning || tuning->threads <= 1 || !is_family(family)) {
-        return 1;
+size_t hit_tuning_threads_from(const hit_tuning *tuning, hit_family family) {
+    if (!is_family(family)) {
+        return SIZE_MAX;
     }
-    const size_t chosen = tuning->threads_from[family];
-    return items < (chosen ? chosen : families[family].threads_from) ? 1 : tuning->threads;
+    const size_t chosen = tuning ? tuning->threads_from[family] : 0;
+    return chosen ? chosen : families[family].threads_from;
+}
+
+int hit_tuning_threads(const hit_tuning *tuning, hit_family family, size_t items) {
+    const bool threaded =
+        tuning && tuning->threads > 1 && items >= hit_tuning_threads_from(tuning, family);
+    return threaded ? tuning->threads : 1;
 }

@@ -52,4 +52,7 @@ HIT_API const char *hit_family_name(hit_family family);
 HIT_API const hit_backend *hit_tuning_backend(const hit_tuning *tuning, hit_family family);
 HIT_API int hit_tuning_threads(const hit_tuning *tuning, hit_family family, size_t items);
 
+// The fewest items for which a family uses threads, or SIZE_MAX if there is no such family.
+HIT_API size_t hit_tuning_threads_from(const hit_tuning *tuning, hit_family family);
+
 #endif

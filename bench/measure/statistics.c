@@ -1,0 +1,100 @@
+#include "bench/measure/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int ascending(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double median_of(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+// For whole degrees of freedom the distribution is a finite series in the angle atan(t / √freedom).
+static double tail_at_angle(double angle, size_t freedom) {
+    const size_t odd = freedom % 2;
+    const double cosine = cos(angle);
+    double series = 0, term = odd ? cosine : 1;
+    for (size_t power = odd; power + 2 <= freedom; power += 2) {
+        series += term;
+        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+    }
+    return 1 - (odd ? (angle + sin(angle) * series) / M_PI_2 : sin(angle) * series);
+}
+
+double student_tail(double t, size_t freedom) {
+    return tail_at_angle(atan(fabs(t) / sqrt((double)freedom)), freedom);
+}
+
+double student_limit(double risk, size_t freedom) {
+    double low = 0, high = M_PI_2;
+    for (int halving = 0; halving < 48; halving++) {
+        const double middle = (low + high) / 2;
+        *(tail_at_angle(middle, freedom) > risk ? &low : &high) = middle;
+    }
+    return tan(high) * sqrt((double)freedom);
+}
+
+typedef struct moments {
+    double mean, squares; // the sum of squared distances from the mean
+} moments;
+
+// Values outside [low, high] count as the nearer bound.
+static moments clamped_moments(const double *values, size_t count, double low, double high) {
+    moments sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        const double value = fmin(fmax(values[i], low), high), step = value - sum.mean;
+        sum.mean += step / (double)(i + 1);
+        sum.squares += step * (value - sum.mean);
+    }
+    return sum;
+}
+
+static moments moments_of(const double *values, size_t count) {
+    return clamped_moments(values, count, -INFINITY, INFINITY);
+}
+
+estimate trimmed_estimate(double *samples, size_t count, double risk) {
+    if (count < 2) {
+        return (estimate){count ? samples[0] : 0, INFINITY};
+    }
+    qsort(samples, count, sizeof *samples, ascending);
+    // Trimming a handful would leave too little to judge the spread by.
+    const size_t cut = count < 8 ? 0 : count / 5, kept = count - 2 * cut;
+    const double squares =
+        clamped_moments(samples, count, samples[cut], samples[count - 1 - cut]).squares;
+    const double error = sqrt(squares / (double)(kept * (kept - 1)));
+    return (estimate){moments_of(samples + cut, kept).mean, error * student_limit(risk, kept - 1)};
+}
+
+estimate sequential_estimate(double *samples, size_t count, double risk) {
+    if (count < FEWEST_SAMPLES) {
+        return (estimate){count ? median_of(samples, count) : 0, INFINITY};
+    }
+    // These shares add up to one over all counts from FEWEST_SAMPLES on.
+    const double share = (FEWEST_SAMPLES - 1) / (double)(count * (count - 1));
+    return trimmed_estimate(samples, count, risk * share);
+}
+
+estimate difference_of_means(const double *before, size_t before_count, const double *after,
+                             size_t after_count, double risk) {
+    const moments a = moments_of(before, before_count), b = moments_of(after, after_count);
+    if (before_count < 2 || after_count < 2) {
+        return (estimate){b.mean - a.mean, INFINITY};
+    }
+    const double a_freedom = (double)before_count - 1, b_freedom = (double)after_count - 1;
+    const double a_variance = a.squares / a_freedom / (double)before_count;
+    const double b_variance = b.squares / b_freedom / (double)after_count;
+    const double variance = a_variance + b_variance;
+    if (variance == 0) {
+        return (estimate){b.mean - a.mean, 0};
+    }
+    const double freedom =
+        variance * variance /
+        (a_variance * a_variance / a_freedom + b_variance * b_variance / b_freedom);
+    const size_t whole_freedom = (size_t)(freedom + 1e-9);
+    return (estimate){b.mean - a.mean, sqrt(variance) * student_limit(risk, whole_freedom)};
+}
