@@ -64,6 +64,13 @@ static bool refuse_long_line(const pair_reader *self, failure *why) {
                 self->line + 1, MAX_PAIR_LINE_BYTES / MEBIBYTES(1));
 }
 
+// A carriage return with no line feed after it ends a line too.
+static void end_lines_at_returns(char *from, const char *last) {
+    while ((from = memchr(from, '\r', (size_t)(last - from))) && ++from < last) {
+        from[-1] = *from == '\n' ? '\r' : '\n';
+    }
+}
+
 // Small enough that what was read is still in the cache when it is parsed.
 enum { PIECE_BYTES = 1 << 16 };
 
@@ -71,7 +78,9 @@ static bool read_lines(pair_reader *self, FILE *stream, char *buffer, failure *w
     size_t held = 0; // the start of a line whose end has not been read
     size_t got = 0;
     while ((got = fread(buffer + held, 1, PIECE_BYTES, stream)) > 0) {
-        char *line = buffer, *from = buffer + held, *const last = from + got;
+        char *line = buffer, *const last = buffer + held + got;
+        char *from = buffer + held - (held > 0); // the last piece may have ended with a return
+        end_lines_at_returns(from, last);
         for (char *end; (end = memchr(from, '\n', (size_t)(last - from))); from = line = end + 1) {
             if ((size_t)(end - line) > MAX_PAIR_LINE_BYTES) {
                 return refuse_long_line(self, why);

@@ -5,15 +5,28 @@
 
 #include "scenes/decimal.h"
 
-bool take_string(const char **at, text_span *string) {
+// Of the escape at `text`; negative unless it is one that needs no further check.
+static int escape_length(const char *text) {
+    if (text[1] != 'u') {
+        return text[1] && strchr("\"\\/bfnrt", text[1]) ? 2 : -1;
+    }
+    const bool surrogate = (text[2] == 'd' || text[2] == 'D') && text[3] >= '8';
+    const bool whole = strspn(text + 2, "0123456789abcdefABCDEF") >= 4;
+    return whole && !surrogate && strncmp(text + 2, "0000", 4) != 0 ? 6 : -1;
+}
+
+static inline bool take_quoted(const char **at, text_span *string, bool allow_escapes) {
     if (!take_byte(at, '"')) {
         return false;
     }
     const uint8_t *next = (const uint8_t *)*at;
     while (*next != '"') {
         int32_t code = 0;
-        const utf8proc_ssize_t length = *next < 0x80 ? 1 : utf8proc_iterate(next, -1, &code);
-        if (*next < ' ' || *next == '\\' || length < 0) {
+        utf8proc_ssize_t length = *next < 0x80 ? 1 : utf8proc_iterate(next, -1, &code);
+        if (*next == '\\') {
+            length = allow_escapes ? escape_length((const char *)next) : -1;
+        }
+        if (*next < ' ' || length < 0) {
             return false;
         }
         next += length;
@@ -22,6 +35,8 @@ bool take_string(const char **at, text_span *string) {
     *at += string->length + 1;
     return true;
 }
+
+bool take_string(const char **at, text_span *string) { return take_quoted(at, string, false); }
 
 static bool take_word(const char **at, const char *word) {
     *at = after_space(*at);
@@ -93,7 +108,7 @@ static bool take_nested(const char **at, text_span key, void *depth) {
     *at = after_space(*at);
     switch (**at) {
     case '"':
-        return take_string(at, &key);
+        return take_quoted(at, &key, true);
     case '{':
         return inner <= DEEPEST && take_object(at, take_nested, &inner);
     case '[':

@@ -1,6 +1,6 @@
-// A quick way through JSON that is written plainly: no escapes, no errors, no surprises. It builds
-// no values and gives no reasons. Whatever it declines, a reader hands to Jansson and fields.h,
-// which are the definition of what is valid.
+// A quick way through JSON that is valid and plainly written. It builds no values and gives no
+// reasons. Whatever it declines, a reader hands to Jansson and fields.h, which define what is
+// valid.
 //
 // Each function skips white space and moves `*at` past what it takes. The text ends with a NUL.
 #pragma once
@@ -31,7 +31,7 @@ static inline bool take_byte(const char **at, char byte) {
     return *next == byte;
 }
 
-bool take_string(const char **at, text_span *string);
+bool take_string(const char **at, text_span *string); // with no escapes
 bool take_bool(const char **at, bool *value);
 bool take_float(const char **at, float *value);
 bool take_vec3(const char **at, hit_vec3 *vector); // within the range of coordinates

@@ -112,6 +112,9 @@ static exit_code run_query(operands given, failure *why) {
     if (answered && self.status != HIT_OK) {
         answered = fail(why, "%s", hit_status_message(self.status));
     }
+    if (answered && self.count == 0) {
+        warn_user("%s holds no pairs", input_name(given.words[0]));
+    }
     for (size_t i = 0; answered && i < self.count && !ferror(stdout); i++) {
         print_answer(&self.answers[i]);
     }

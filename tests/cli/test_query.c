@@ -86,6 +86,7 @@ static void files_as_people_save_them_give_the_same_answer(void **state) {
     static const char *const variants[] = {
         PAIR,
         "\xef\xbb\xbf" PAIR "\r\n",
+        "\r" PAIR "\r\r",
         "\n \t\r\n" PAIR "\n\n",
         "{\"b\":" BOX ",\"a\":{\"radius\":1000e-3,\"shape\":\"SPHERE\"},\"motion\":null}\n",
         "{\"näme\": \"髪 \\\"1\\\"\", \"id\": 123456789012345678901234, \"a\": " BALL
@@ -99,6 +100,7 @@ static void files_as_people_save_them_give_the_same_answer(void **state) {
     for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
         assert_string_equal(query(variants[i]).out, clean);
     }
+    assert_string_equal(query(PAIR "\r" PAIR "\r").out, query(PAIR "\r\n" PAIR).out);
     scratch_write("größe 髪.jsonl", PAIR);
     assert_string_equal(
         run_hitbench_with("LC_ALL=de_DE.UTF-8",
