@@ -69,6 +69,13 @@ INLINE lane to_float(lane_int a) { return __builtin_convertvector(a, lane); }
 INLINE lane_int bits_of(lane a) { return (lane_int)a; }
 INLINE lane from_bits(lane_int a) { return (lane)a; }
 
+INLINE int32_t int_or_across(lane_int a) {
+    simde__m128i half = simde_mm_or_si128(simde_mm256_castsi256_si128((simde__m256i)a),
+                                          simde_mm256_extracti128_si256((simde__m256i)a, 1));
+    half = simde_mm_or_si128(half, simde_mm_shuffle_epi32(half, 0x4E));
+    return simde_mm_cvtsi128_si32(simde_mm_or_si128(half, simde_mm_shuffle_epi32(half, 0xB1)));
+}
+
 INLINE lane_int int_min(lane_int a, lane_int b) {
     return (lane_int)simde_mm256_min_epi32((simde__m256i)a, (simde__m256i)b);
 }

@@ -73,6 +73,7 @@ INLINE lane_int to_int(lane a) { return __builtin_convertvector(a, lane_int); }
 INLINE lane to_float(lane_int a) { return __builtin_convertvector(a, lane); }
 INLINE lane_int bits_of(lane a) { return (lane_int)a; }
 INLINE lane from_bits(lane_int a) { return (lane)a; }
+INLINE int32_t int_or_across(lane_int a) { return _mm512_reduce_or_epi32((simde__m512i)a); }
 
 INLINE lane_mask int_less(lane_int a, lane_int b) {
     return _mm512_cmplt_epi32_mask((simde__m512i)a, (simde__m512i)b);

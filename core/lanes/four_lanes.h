@@ -33,6 +33,11 @@ INLINE lane to_float(lane_int a) { return __builtin_convertvector(a, lane); }
 INLINE lane_int bits_of(lane a) { return (lane_int)a; }
 INLINE lane from_bits(lane_int a) { return (lane)a; }
 
+INLINE int32_t int_or_across(lane_int a) {
+    a |= (lane_int)simde_mm_shuffle_epi32((simde__m128i)a, 0x4E);
+    return (a | (lane_int)simde_mm_shuffle_epi32((simde__m128i)a, 0xB1))[0];
+}
+
 INLINE lane_int int_min(lane_int a, lane_int b) {
     return (lane_int)simde_mm_min_epi32((simde__m128i)a, (simde__m128i)b);
 }

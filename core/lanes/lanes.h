@@ -61,6 +61,7 @@ INLINE lane_int to_int(lane a); // toward zero; clamp first, as overflow differs
 INLINE lane to_float(lane_int a);
 INLINE lane_int bits_of(lane a);
 INLINE lane from_bits(lane_int a);
+INLINE int32_t int_or_across(lane_int a); // the bits that are set in any lane
 
 // Packs the set lanes together, in order, and returns their number. It may write LANES items.
 INLINE size_t int_store_selected(int32_t *to, lane_mask mask, lane_int value);

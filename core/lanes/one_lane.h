@@ -16,6 +16,7 @@ INLINE void store_first(float *to, size_t count, lane value) {
 INLINE void store_flags(uint8_t *to, lane_mask mask) { *to = (uint8_t)mask_bits(mask); }
 
 INLINE lane_int int_splat(int32_t value) { return value; }
+INLINE int32_t int_or_across(lane_int a) { return a; }
 INLINE lane_int int_min(lane_int a, lane_int b) { return a < b ? a : b; }
 INLINE lane_int int_max(lane_int a, lane_int b) { return a > b ? a : b; }
 INLINE lane_mask int_less(lane_int a, lane_int b) { return mask_if(a < b); }

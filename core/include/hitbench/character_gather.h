@@ -39,7 +39,7 @@ typedef struct hit_wardrobes {
 // An entry a shape. These must not overlap the input.
 typedef struct hit_winnings {
     uint32_t *won[HIT_TAG_WORDS]; // the tags that it keeps, laid out like `tags`
-    uint32_t *filters;            // bit f is set if it won a tag of filter f
+    uint32_t *filters;            // bit f is set if it won a tag of filter f; may be NULL
 } hit_winnings;
 
 // `tuning` may be NULL.

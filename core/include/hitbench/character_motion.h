@@ -63,7 +63,7 @@ HIT_API hit_status hit_chain_destroy(hit_crowd *crowd, hit_chain chain);
 
 // Keeps each tail of `chain` at its resting distance from the matching tail of `next`, with a
 // stiffness from 0 to 1. A chain has at most one link out and one in, so links make a row or a
-// ring. They act while both chains share a character and a centre. A `next` of none unlinks.
+// ring. They act while both chains share a character. A `next` of none unlinks.
 HIT_API hit_status hit_chain_link(hit_crowd *crowd, hit_chain chain, hit_chain next,
                                   float stiffness);
 
