@@ -16,3 +16,6 @@ typedef struct particle_workload {
 bool particle_workload_create(particle_workload *workload, hit_collider_kind kind, size_t count,
                               uint64_t seed);
 void particle_workload_destroy(particle_workload *workload);
+
+// The share of its pairs of a particle and a collider that touch.
+double particle_workload_touching(const particle_workload *workload);
