@@ -4,20 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scenes/allocate.h"
+
 struct cast_block {
     cast_block *next;
-    max_align_t items[];
+    void *items;
 };
 
 void *cast_allocate(cast *owner, size_t count, size_t item_bytes) {
-    size_t bytes = 0;
-    if (__builtin_mul_overflow(count, item_bytes, &bytes) || bytes > SIZE_MAX / 2) {
-        return NULL;
-    }
-    cast_block *block = calloc(1, sizeof *block + bytes);
-    if (!block) {
-        return NULL;
-    }
+    cast_block *block = allocate(1, sizeof *block);
+    block->items = allocate(count, item_bytes);
     block->next = owner->blocks;
     owner->blocks = block;
     return block->items;
@@ -25,13 +21,13 @@ void *cast_allocate(cast *owner, size_t count, size_t item_bytes) {
 
 const char *cast_copy_text(cast *owner, const char *text) {
     const size_t bytes = strlen(text) + 1;
-    char *copy = cast_allocate(owner, bytes, 1);
-    return copy ? memcpy(copy, text, bytes) : NULL;
+    return memcpy(cast_allocate(owner, bytes, 1), text, bytes);
 }
 
 void cast_free(cast *owner) {
     for (cast_block *block = owner->blocks; block;) {
         cast_block *next = block->next;
+        free(block->items);
         free(block);
         block = next;
     }

@@ -103,7 +103,7 @@ typedef struct cast {
     cast_block *blocks;
 } cast;
 
-// Zeroed memory that lasts until cast_free. Both return NULL only if there is no memory.
+// Zeroed memory that lasts until cast_free. Like `allocate`, these never return NULL.
 void *cast_allocate(cast *owner, size_t count, size_t item_bytes);
 const char *cast_copy_text(cast *owner, const char *text);
 

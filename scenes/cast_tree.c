@@ -39,7 +39,8 @@ static bool fail_on_cycle(const cast *all, const cast_tree *tree, failure *why) 
     for (size_t i = 0; i < all->object_count; i++) {
         at = all->objects[at].parent;
     }
-    return fail(why, "object \"%s\" is its own ancestor: its parent \"%s\" leads back to it in a cycle",
+    return fail(why,
+                "object \"%s\" is its own ancestor: its parent \"%s\" leads back to it in a cycle",
                 all->objects[at].name, all->objects[all->objects[at].parent].name);
 }
 
@@ -79,7 +80,8 @@ static bool check_worn(const cast *all, const cast_tree *tree, size_t object,
         for (size_t j = 0; j < asset->shape_count; j++) {
             if (!check_together(all, tree, object, asset->shapes[j].joint, why) ||
                 !check_together(all, tree, object, asset->shapes[j].end_joint, why)) {
-                return fail_at(why, "asset \"%s\", shape \"%s\"", asset->name, asset->shapes[j].name);
+                return fail_at(why, "asset \"%s\", shape \"%s\"", asset->name,
+                               asset->shapes[j].name);
             }
         }
     }
@@ -102,7 +104,8 @@ static bool check_chain(const cast *all, const cast_tree *tree, const cast_chain
                         all->objects[joints[i]].name, all->objects[joints[i - 1]].name);
         }
     }
-    const index_list linked = chain->link == CAST_NONE ? chain->joints : all->chains[chain->link].joints;
+    const index_list linked =
+        chain->link == CAST_NONE ? chain->joints : all->chains[chain->link].joints;
     return check_together(all, tree, joints[0], chain->centre, why) &&
            check_together(all, tree, joints[0], chain->object, why) &&
            check_together(all, tree, joints[0], linked.count ? linked.items[0] : CAST_NONE, why);

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "scenes/allocate.h"
 #include "scenes/random.h"
 
 enum { FOR_FIGURE = 410, FOR_GARMENTS };
@@ -100,7 +99,7 @@ typedef struct tailor {
     random_stream stream;
 } tailor;
 
-#define NEW(by, count, type) ((type *)allocated(cast_allocate(&(by)->made, count, sizeof(type))))
+#define NEW(by, count, type) ((type *)cast_allocate(&(by)->made, count, sizeof(type)))
 
 static index_list run_of(tailor *by, size_t first, size_t count) {
     const index_list list = {NEW(by, count, size_t), count};
@@ -113,7 +112,7 @@ static index_list run_of(tailor *by, size_t first, size_t count) {
 static const char *numbered(tailor *by, const char *name, size_t number) {
     char text[64];
     snprintf(text, sizeof text, "%s %zu", name, number);
-    return allocated(cast_copy_text(&by->made, text));
+    return cast_copy_text(&by->made, text);
 }
 
 static cast_object *add_object(tailor *by, const char *name, size_t parent, hit_vec3 position) {
@@ -126,8 +125,12 @@ static cast_object *add_object(tailor *by, const char *name, size_t parent, hit_
 static cast_shape shape_of_part(const tailor *by, size_t tag, float bulk) {
     const float radius = parts[tag].radius * bulk;
     cast_shape shape = {parts[tag].name,
-                        {by->style == STYLE_HAIR ? ROD : parts[tag].kind, parts[tag].start, radius,
-                         parts[tag].end, 0.7F * radius, {0, 0, 0, 1},
+                        {by->style == STYLE_HAIR ? ROD : parts[tag].kind,
+                         parts[tag].start,
+                         radius,
+                         parts[tag].end,
+                         0.7F * radius,
+                         {0, 0, 0, 1},
                          .half_extents = {2 * radius, 1.5F * radius, radius}},
                         .joint = parts[tag].bone,
                         .end_joint = parts[tag].end_bone};
@@ -151,8 +154,8 @@ static void add_body(tailor *by) {
     for (size_t i = 0; i < BONES; i++) {
         cast_object *bone = add_object(by, bones[i].name, bones[i].parent, bones[i].position);
         if (bones[i].angle > 0) {
-            bone->animation = (cast_animation){0.9F, bones[i].phase, bones[i].axis,
-                                               .angle = bones[i].angle};
+            bone->animation =
+                (cast_animation){0.9F, bones[i].phase, bones[i].axis, .angle = bones[i].angle};
         }
     }
     by->made.objects[BASE].animation.velocity.z = 0.5F;
@@ -170,7 +173,8 @@ static void add_slots(tailor *by) {
     for (size_t slot = 0; slot < CROWD_SLOTS; slot++) {
         cast_object *object = add_object(by, slots[slot].name, BASE, (hit_vec3){0, 0, 0});
         const index_list variants = run_of(by, by->made.asset_count, VARIANTS);
-        object->collision = (cast_collision){true, false, slots[slot].priority, {variants.items, 1}};
+        object->collision =
+            (cast_collision){true, false, slots[slot].priority, {variants.items, 1}};
         for (size_t i = 0; i < VARIANTS; i++) {
             const uint32_t spread = (uint32_t)(slots[slot].most - slots[slot].fewest + 1);
             const size_t count = slots[slot].fewest + random_below(&by->stream, spread);
@@ -273,7 +277,8 @@ cast crowd_cast(crowd_style style, uint64_t seed) {
     by.made.tags = NEW(&by, TAGS + 1, const char *);
     by.made.groups = NEW(&by, GROUPS, cast_group);
     by.made.assets = NEW(&by, 2 + CROWD_SLOTS * VARIANTS, cast_asset);
-    by.made.objects = NEW(&by, BONES + CROWD_SLOTS + MAX_CHAINS * (MAX_CHAIN_JOINTS + 1), cast_object);
+    by.made.objects =
+        NEW(&by, BONES + CROWD_SLOTS + MAX_CHAINS * (MAX_CHAIN_JOINTS + 1), cast_object);
     by.made.chains = NEW(&by, MAX_CHAINS, cast_chain);
     by.made.cloths = NEW(&by, 1, cast_cloth);
     add_body(&by);

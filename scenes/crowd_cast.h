@@ -19,7 +19,8 @@ enum { CROWD_SLOTS = 7 };
 // Release it with cast_free.
 cast crowd_cast(crowd_style style, uint64_t seed);
 
-// The object of a slot, and one of the components that it can have. Any number will do for `choice`.
+// The object of a slot, and one of the components that it can have. Any number will do for
+// `choice`.
 size_t crowd_slot_object(size_t slot);
 cast_collision crowd_garment(const cast *figure, size_t slot, uint32_t choice);
 

@@ -7,12 +7,14 @@
 
 enum { FOR_COLLIDERS = 400, FOR_PARTICLES };
 
-// Particles fill a ball of this radius. A solid takes up 1% of it; the other kinds cut off 1%.
-static const float reach[HIT_COLLIDER_KIND_COUNT] = {
-    [HIT_COLLIDER_SPHERE] = 2.72F,          [HIT_COLLIDER_CAPSULE] = 3.54F,
-    [HIT_COLLIDER_TAPERED_CAPSULE] = 3.54F, [HIT_COLLIDER_OBB] = 3.15F,
-    [HIT_COLLIDER_PLANE] = 4,               [HIT_COLLIDER_INSIDE_SPHERE] = 4,
-    [HIT_COLLIDER_INSIDE_CAPSULE] = 4};
+// Particles fill a ball of this radius. Each collider touches about 1% of them.
+static const float reach[HIT_COLLIDER_KIND_COUNT] = {[HIT_COLLIDER_SPHERE] = 2.4F,
+                                                     [HIT_COLLIDER_CAPSULE] = 3.08F,
+                                                     [HIT_COLLIDER_TAPERED_CAPSULE] = 3.08F,
+                                                     [HIT_COLLIDER_OBB] = 2.85F,
+                                                     [HIT_COLLIDER_PLANE] = 4,
+                                                     [HIT_COLLIDER_INSIDE_SPHERE] = 4,
+                                                     [HIT_COLLIDER_INSIDE_CAPSULE] = 4};
 
 static hit_vec3 shifted(hit_vec3 from, hit_vec3 along, float by) {
     return (hit_vec3){from.x + along.x * by, from.y + along.y * by, from.z + along.z * by};

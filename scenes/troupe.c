@@ -71,12 +71,14 @@ static bool create_shared_parts(troupe *players, failure *why) {
         fine = create_asset(players, i, why);
     }
     for (size_t i = 0; fine && i < all->group_count; i++) {
-        fine = succeeded(hit_group_create(players->crowd, &all->groups[i].tags, &players->groups[i]),
-                         "group", all->groups[i].name, why);
+        fine =
+            succeeded(hit_group_create(players->crowd, &all->groups[i].tags, &players->groups[i]),
+                      "group", all->groups[i].name, why);
     }
     for (size_t i = 0; fine && i < all->cloth_count; i++) {
-        fine = succeeded(hit_sheet_create(players->crowd, &all->cloths[i].sheet, &players->sheets[i]),
-                         "cloth", all->cloths[i].name, why);
+        fine =
+            succeeded(hit_sheet_create(players->crowd, &all->cloths[i].sheet, &players->sheets[i]),
+                      "cloth", all->cloths[i].name, why);
     }
     return fine;
 }
@@ -90,7 +92,8 @@ static hit_status dress(troupe *players, size_t copy, size_t object, const cast_
     return status;
 }
 
-static hit_transform on_grid(const troupe *players, size_t copy, size_t parent, hit_transform pose) {
+static hit_transform on_grid(const troupe *players, size_t copy, size_t parent,
+                             hit_transform pose) {
     if (copy > 0 && parent == CAST_NONE) {
         const size_t column = copy % players->grid_side, row = copy / players->grid_side;
         pose.position.x += GRID_SPACING * (float)column;
@@ -121,8 +124,9 @@ static bool create_objects(troupe *players, size_t copy, failure *why) {
         const index_list skeleton = players->tree.skeletons[i];
         if (skeleton.count) {
             hit_object *joints = HANDLES_OF(skeleton, handles);
-            fine = succeeded(hit_object_set_skeleton(players->crowd, handles[i], joints, skeleton.count),
-                             "object", all->objects[i].name, why);
+            fine = succeeded(
+                hit_object_set_skeleton(players->crowd, handles[i], joints, skeleton.count),
+                "object", all->objects[i].name, why);
             free(joints);
         }
     }
@@ -137,18 +141,19 @@ static bool create_chain(troupe *players, size_t copy, const cast_chain *chain, 
                          failure *why) {
     hit_object *joints = HANDLES_OF(chain->joints, troupe_objects(players, copy));
     hit_group *groups = HANDLES_OF(chain->groups, players->groups);
-    const hit_chain_def def = {
-        .joints = joints,
-        .joint_count = chain->joints.count,
-        .springs = chain->springs,
-        .centre = object_or_none(players, copy, chain->centre),
-        .collides_with = {object_or_none(players, copy, chain->object), groups, chain->groups.count},
-        .lagging_length = chain->lagging_length};
+    const hit_chain_def def = {.joints = joints,
+                               .joint_count = chain->joints.count,
+                               .springs = chain->springs,
+                               .centre = object_or_none(players, copy, chain->centre),
+                               .collides_with = {object_or_none(players, copy, chain->object),
+                                                 groups, chain->groups.count},
+                               .lagging_length = chain->lagging_length};
     const hit_status status = hit_chain_create(players->crowd, &def, handle);
     free(joints);
     free(groups);
     if (status == HIT_ERROR_IN_USE) {
-        return fail(why, "chain \"%s\" overlaps another chain; a joint can be in only one", chain->name);
+        return fail(why, "chain \"%s\" overlaps another chain; a joint can be in only one",
+                    chain->name);
     }
     return succeeded(status, "chain", chain->name, why);
 }
@@ -162,12 +167,13 @@ static bool create_chains(troupe *players, size_t copy, failure *why) {
     }
     for (size_t i = 0; fine && i < all->chain_count; i++) {
         const cast_chain *chain = &all->chains[i];
-        const hit_status status =
-            chain->link == CAST_NONE
-                ? HIT_OK
-                : hit_chain_link(players->crowd, handles[i], handles[chain->link], chain->link_stiffness);
+        const hit_status status = chain->link == CAST_NONE
+                                      ? HIT_OK
+                                      : hit_chain_link(players->crowd, handles[i],
+                                                       handles[chain->link], chain->link_stiffness);
         fine = status == HIT_ERROR_IN_USE
-                   ? fail(why, "chain \"%s\" links to \"%s\", which is itself or has a link in already",
+                   ? fail(why,
+                          "chain \"%s\" links to \"%s\", which is itself or has a link in already",
                           chain->name, all->chains[chain->link].name)
                    : succeeded(status, "chain", chain->name, why);
     }
@@ -223,11 +229,13 @@ static void allocate_handles(troupe *players) {
 
 troupe *troupe_create(const cast *description, size_t copies, failure *why) {
     troupe *players = allocate(1, sizeof *players);
-    *players = (troupe){description, .copies = copies, .grid_side = (size_t)ceil(sqrt((double)copies))};
+    *players =
+        (troupe){description, .copies = copies, .grid_side = (size_t)ceil(sqrt((double)copies))};
     allocate_handles(players);
     hit_crowd_create(NULL, &players->crowd);
     allocated(players->crowd);
-    bool fine = cast_tree_create(description, &players->tree, why) && create_shared_parts(players, why);
+    bool fine =
+        cast_tree_create(description, &players->tree, why) && create_shared_parts(players, why);
     for (size_t copy = 0; fine && copy < copies; copy++) {
         fine = create_objects(players, copy, why) && create_chains(players, copy, why) &&
                create_cloths(players, copy, why);
@@ -249,10 +257,11 @@ void troupe_destroy(troupe *players) {
     }
     hit_crowd_destroy(players->crowd);
     cast_tree_free(&players->tree);
-    void *const arrays[] = {players->assets,        players->groups,       players->sheets,
-                            players->objects,       players->cloths,       players->reequipped,
-                            players->object_places, players->asset_places, players->animated.items,
-                            players->poses,         players->animated_objects};
+    void *const arrays[] = {
+        players->assets,        players->groups,          players->sheets,
+        players->objects,       players->cloths,          players->reequipped,
+        players->object_places, players->asset_places,    players->animated.items,
+        players->poses,         players->animated_objects};
     for (size_t i = 0; i < sizeof arrays / sizeof(void *); i++) {
         free(arrays[i]);
     }

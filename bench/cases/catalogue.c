@@ -2,12 +2,16 @@
 
 #include <string.h>
 
+#include "bench/cases/character_cases.h"
 #include "bench/cases/pair_cases.h"
 #include "bench/cases/response_cases.h"
 
 static case_list (*const groups[])(void) = {
     pair_cases,
     response_cases,
+    gather_cases,
+    particle_cases,
+    character_cases,
     NULL,
 };
 

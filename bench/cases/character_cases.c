@@ -211,8 +211,9 @@ bench_case character_case_of_cast(const char *name, const cast *description) {
         bytes += 24 * (double)(particles_in(&description->cloths[i]) + 256);
     }
     const size_t largest = 1 + (size_t)(MOST_BYTES / bytes);
-    bench_case made = {name, HIT_FAMILY_CHARACTERS, &methods, description, .sizes = {1},
-                       .largest_size = largest, .verify_size = 1, .verify_frames = 120};
+    bench_case made = {
+        name,         HIT_FAMILY_CHARACTERS,   &methods,         description,
+        .sizes = {1}, .largest_size = largest, .verify_size = 1, .verify_frames = 120};
     for (size_t i = 0, size = 1; size <= 10000 && size <= largest; i++, size *= 10) {
         made.full_sizes[i] = size;
     }

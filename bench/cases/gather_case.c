@@ -17,7 +17,8 @@ typedef struct gather_state {
     uint32_t *outputs; // each shape's won tags, then each shape's filters
 } gather_state;
 
-static void add_component(gather_state *self, const cast *figure, size_t index, cast_collision worn) {
+static void add_component(gather_state *self, const cast *figure, size_t index,
+                          cast_collision worn) {
     const cast_asset *asset = &figure->assets[worn.assets.items[0]];
     self->tags = reserve(self->tags, &self->shape_capacity, self->shape_count + asset->shape_count,
                          sizeof *self->tags);
@@ -75,9 +76,9 @@ static void destroy_gather(void *state) {
 static hit_status run_gather(void *state, const hit_tuning *tuning, hit_profile *profile) {
     (void)profile;
     const gather_state *self = state;
-    const hit_wardrobes wardrobes = {self->count, self->first_component, self->first_shape,
-                                     self->priority, 1, {self->tags}, self->filter_count,
-                                     self->filters};
+    const hit_wardrobes wardrobes = {
+        self->count, self->first_component, self->first_shape,  self->priority,
+        1,           {self->tags},          self->filter_count, self->filters};
     const hit_winnings winnings = {{self->outputs}, self->outputs + self->shape_count};
     return hit_gather_batch(tuning, &wardrobes, &winnings);
 }

@@ -64,23 +64,24 @@ static hit_collider placed_in_world(const hit_crowd *crowd, const set_shape *sha
 static hit_candidate judge(const hit_crowd *crowd, const connected_set *set, size_t place,
                            const hit_tags *wanted, const hit_object *winners) {
     const set_shape *shape = &set->shapes[place];
-    hit_candidate result = {
-        .object = HANDLE(hit_object, crowd->objects, shape->object),
-        .asset = HANDLE(hit_asset, crowd->assets, shape->asset),
-        .shape = (uint32_t)(shape->source - asset_at(crowd, shape->asset)->shapes),
-        .fate = HIT_DISABLED,
-        .placed = placed_in_world(crowd, shape)};
+    hit_candidate result = {.object = HANDLE(hit_object, crowd->objects, shape->object),
+                            .asset = HANDLE(hit_asset, crowd->assets, shape->asset),
+                            .shape =
+                                (uint32_t)(shape->source - asset_at(crowd, shape->asset)->shapes),
+                            .fate = HIT_DISABLED,
+                            .placed = placed_in_world(crowd, shape)};
     if (node_at(crowd, shape->object)->collision->disabled) {
         return result;
     }
     for (size_t w = set->tag_words; w-- > 0;) {
         result.won.words[w] = set->won[w * set->count + place];
-        const uint32_t lost = shape->source->tags.words[w] & wanted->words[w] & ~result.won.words[w];
+        const uint32_t lost =
+            shape->source->tags.words[w] & wanted->words[w] & ~result.won.words[w];
         if (lost) {
             result.overridden_by = winners[32 * w + (size_t)__builtin_ctz(lost)];
         }
     }
-    result.fate = won_any(set, place, wanted)    ? HIT_GATHERED
+    result.fate = won_any(set, place, wanted)     ? HIT_GATHERED
                   : IS_NONE(result.overridden_by) ? HIT_NOT_IN_GROUPS
                                                   : HIT_OVERRIDDEN;
     return result;

@@ -56,7 +56,8 @@ static size_t list_member(const hit_crowd *crowd, uint32_t object, const connect
     for (size_t i = 0; i < held->asset_count; i++) {
         const asset_record *asset = asset_at(crowd, held->assets[i].index);
         for (size_t j = 0; j < asset->count; j++, place++) {
-            set->shapes[place] = (set_shape){&asset->shapes[j], object, held->assets[i].index, 0, 0};
+            set->shapes[place] =
+                (set_shape){&asset->shapes[j], object, held->assets[i].index, 0, 0};
             for (size_t w = 0; w < set->tag_words; w++) {
                 tags[w * set->count + place] = held->disabled ? 0 : asset->shapes[j].tags.words[w];
             }
@@ -85,7 +86,8 @@ hit_status hit_list_set(hit_crowd *crowd, const hit_backend *backend, uint32_t t
             (uint32_t)list_member(crowd, found.members[i], set, tags, first_shape[i]);
     }
     const uint32_t first_component[] = {0, (uint32_t)members};
-    gather_job job = {.in = {1, first_component, first_shape, priority, .tag_words = set->tag_words}};
+    gather_job job = {
+        .in = {1, first_component, first_shape, priority, .tag_words = set->tag_words}};
     for (size_t w = 0; w < set->tag_words; w++) {
         job.in.tags[w] = tags + w * set->count;
         job.out.won[w] = won + w * set->count;

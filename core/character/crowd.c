@@ -40,7 +40,8 @@ void hit_crowd_destroy(hit_crowd *crowd) {
     const hit_allocator source = crowd->allocator;
     for (uint32_t i = 1; i < crowd->characters.slots; i++) {
         if (pool_is_taken(&crowd->characters, i)) {
-            hit_object_destroy(crowd, HANDLE(hit_object, crowd->objects, character_at(crowd, i)->root));
+            hit_object_destroy(crowd,
+                               HANDLE(hit_object, crowd->objects, character_at(crowd, i)->root));
         }
     }
     for (uint32_t i = 1; i < crowd->assets.slots; i++) {

@@ -116,7 +116,8 @@ hit_status hit_object_set_parent(hit_crowd *crowd, hit_object object, hit_object
         }
     }
     uint32_t owner = 0;
-    RETURN_ON_ERROR(child->held_by ? HIT_ERROR_IN_USE : character_under(crowd, parent.index, &owner));
+    RETURN_ON_ERROR(child->held_by ? HIT_ERROR_IN_USE
+                                   : character_under(crowd, parent.index, &owner));
     detach(crowd, object.index);
     attach(crowd, object.index, parent.index, owner);
     return HIT_OK;

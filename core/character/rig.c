@@ -111,7 +111,8 @@ static void fill_rows(const hit_crowd *crowd, const schedule *plan, const rig_pa
         } else {
             fill_pose_row(crowd, first, count, &parts->pose_rows[poses_end++]);
         }
-        parts->rounds[first->round] = (rig_round){poses_end, (uint32_t)parts->head->joint_row_count};
+        parts->rounds[first->round] =
+            (rig_round){poses_end, (uint32_t)parts->head->joint_row_count};
     }
 }
 
@@ -219,7 +220,8 @@ hit_status hit_refresh_rig(hit_crowd *crowd, const hit_tuning *tuning, uint32_t 
     hit_drop_rig(crowd, owner);
     schedule plan;
     RETURN_ON_ERROR(hit_survey(crowd, owner->root, &plan));
-    RETURN_ON_ERROR(hit_gather_outfit(crowd, tuning, index, plan.sights, plan.sight_count, &result));
+    RETURN_ON_ERROR(
+        hit_gather_outfit(crowd, tuning, index, plan.sights, plan.sight_count, &result));
     hit_order_tasks(crowd, &result.worn.colliders, &plan);
     const hit_status status = build(crowd, &plan, owner);
     if (status == HIT_OK) {

@@ -93,7 +93,8 @@ hit_status hit_survey(hit_crowd *crowd, uint32_t root, schedule *plan) {
     for (size_t i = 0; i < plan->task_count; i++) {
         const node *each = node_at(crowd, plan->tasks[i].object);
         if (each->turned_by && each->joint_number == 0) {
-            RETURN_ON_ERROR(survey_chain(crowd, chain_at(crowd, each->turned_by), &user_count, plan));
+            RETURN_ON_ERROR(
+                survey_chain(crowd, chain_at(crowd, each->turned_by), &user_count, plan));
         }
         for (uint32_t cloth = each->first_cloth; cloth; cloth = cloth_at(crowd, cloth)->next) {
             plan->cloth_count++;
@@ -112,8 +113,10 @@ static uint32_t assign_rounds(hit_crowd *crowd, schedule *plan) {
         node *each = node_at(crowd, object);
         const node *parent = node_at(crowd, each->parent);
         if (each->turned_by) {
-            const uint32_t round = later(parent->ready_round, each->carries ? 0 : plan->riders_round);
-            plan->tasks[i] = (task){round, TURNED, chain_at(crowd, each->turned_by)->sees.view, object};
+            const uint32_t round =
+                later(parent->ready_round, each->carries ? 0 : plan->riders_round);
+            plan->tasks[i] =
+                (task){round, TURNED, chain_at(crowd, each->turned_by)->sees.view, object};
             each->ready_round = round + 1;
             each->depth = 0;
         } else {

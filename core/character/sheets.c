@@ -134,15 +134,20 @@ static void fill_seams(weave *grid, const hit_sheet_def *def) {
         for (size_t i = 0; i < WEAVE_CLASSES; i++) {
             const size_t along = starts[kind->across + kind->down - 1][i / WEAVE_PERIOD];
             const size_t beside = i % WEAVE_PERIOD;
-            add_seam(grid, def, *kind, kind->across ? along : beside, kind->across ? beside : along);
+            add_seam(grid, def, *kind, kind->across ? along : beside,
+                     kind->across ? beside : along);
         }
     }
 }
 
 static weave *lay_out(carver *block, const hit_sheet_def *def) {
     weave *head = carve(block, 1, sizeof *head);
-    weave grid = {def->columns, def->rows, class_side(def->columns) * class_side(def->rows),
-                  .iterations = def->iterations, .gravity = def->gravity, .speed_kept = 1};
+    weave grid = {def->columns,
+                  def->rows,
+                  class_side(def->columns) * class_side(def->rows),
+                  .iterations = def->iterations,
+                  .gravity = def->gravity,
+                  .speed_kept = 1};
     grid.class_stride = round_up(grid.class_size, ROW);
     grid.slots = WEAVE_CLASSES * grid.class_stride;
     grid.rest = carve(block, 3 * grid.slots, sizeof(float));

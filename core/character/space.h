@@ -1,8 +1,6 @@
 // The little geometry that edits need, one item at a time.
 #pragma once
 
-
-
 #include <math.h>
 
 #include "kernels/character/rig.h"
@@ -17,7 +15,8 @@ static inline float distance_between(hit_vec3 a, hit_vec3 b) {
 }
 
 static inline hit_vec3 point_in(const hit_matrix *space, hit_vec3 origin, hit_vec3 local) {
-    const hit_vec3 in_plane = point_along(point_along(origin, space->x, local.x), space->y, local.y);
+    const hit_vec3 in_plane =
+        point_along(point_along(origin, space->x, local.x), space->y, local.y);
     return point_along(in_plane, space->z, local.z);
 }
 

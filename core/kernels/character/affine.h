@@ -21,7 +21,9 @@ typedef struct transform {
 INLINE vec3 vec3_of(hit_vec3 v) { return vec3_splat(v.x, v.y, v.z); }
 INLINE vec3 leading_vec3(lane_record r) { return (vec3){r.field[0], r.field[1], r.field[2]}; }
 INLINE vec3 trailing_vec3(lane_record r) { return (vec3){r.field[1], r.field[2], r.field[3]}; }
-INLINE quat quat_in(lane_record r) { return (quat){r.field[0], r.field[1], r.field[2], r.field[3]}; }
+INLINE quat quat_in(lane_record r) {
+    return (quat){r.field[0], r.field[1], r.field[2], r.field[3]};
+}
 INLINE lane_record record_of(vec3 v, lane last) { return (lane_record){{v.x, v.y, v.z, last}}; }
 
 // Vectors whose components lie `stride` floats apart.

@@ -103,8 +103,8 @@ INLINE quat turn_between(vec3 from, vec3 to) {
     vec3 axis = cross(from, to);
     lane w = add(lengths, dot(from, to));
     const lane_mask sound = both(greater(squared, splat(TINY_SQUARE)), less(squared, splat(1e30F)));
-    const lane_mask opposed = less(add(absolute(w), sum_of(vec3_absolute(axis))),
-                                   mul(lengths, splat(1e-3F)));
+    const lane_mask opposed =
+        less(add(absolute(w), sum_of(vec3_absolute(axis))), mul(lengths, splat(1e-3F)));
     if (RARELY(!all(unless(sound, opposed)))) {
         axis = vec3_keep(sound, vec3_pick(opposed, across(from), axis));
         w = pick(sound, keep(invert(opposed), w), splat(1.0F));
@@ -173,7 +173,8 @@ static void swing(rig *character, poses all, float dt) {
     for (size_t number = 0; number < character->round_count; number++) {
         const rig_round round = character->rounds[number];
         THIS_BACKEND(pose_kernels)
-            .pose_rows(character->pose_rows + done.poses_end, round.poses_end - done.poses_end, all);
+            .pose_rows(character->pose_rows + done.poses_end, round.poses_end - done.poses_end,
+                       all);
         if (number > 0 && number == character->riders_round) {
             THIS_BACKEND(collider_kernels).place(&character->worn.colliders, all.placements);
         }

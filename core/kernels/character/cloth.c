@@ -29,7 +29,8 @@ static void fly(cloth_state *cloth, const affine *joint, lane scale, float dt) {
     const vec3 fall = scaled(vec3_of(sheet->gravity), splat(dt * dt));
     for (size_t at = 0; at < slots; at += LANES) {
         const vec3 now = load_vec3(positions + at, slots);
-        const vec3 next = plus(moved(now, minus(now, load_vec3(previous + at, slots)), inertia), fall);
+        const vec3 next =
+            plus(moved(now, minus(now, load_vec3(previous + at, slots)), inertia), fall);
         const vec3 anchor = placed_point(*joint, load_vec3(anchors + at, slots));
         const vec3 away = minus(next, anchor);
         const lane distance = root(length_squared(away)), tether = mul(load(tethers + at), scale);
@@ -70,7 +71,8 @@ static void collide(cloth_state *cloth, const outfit *worn) {
         const particle_block block = {cloth->particles + first, cloth->sheet->radius + first,
                                       left < MAX_PARTICLE_BLOCK ? left : MAX_PARTICLE_BLOCK, slots};
         for (size_t i = worn->views[cloth->view].begin; i < worn->views[cloth->view].end; i++) {
-            THIS_BACKEND(particle_kernels).push_block(&worn->colliders.ready[worn->seen[i]], &block);
+            THIS_BACKEND(particle_kernels)
+                .push_block(&worn->colliders.ready[worn->seen[i]], &block);
         }
     }
 }

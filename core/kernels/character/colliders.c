@@ -58,10 +58,9 @@ INLINE readied ready_round(const batch *shapes, affine joint, affine end_joint) 
     const lane sine = keep(cone, divide(growth, axis.length));
     const lane cosine = root(max(mul(sub(one, sine), add(one, sine)), splat(1e-12F)));
     const vec3 origin = vec3_pick(both(swallowed, greater(growth, zero())), end, start);
-    return (readied){record_of(origin, largest),
-                     record_of(axis.unit, keep(invert(swallowed), axis.length)),
-                     (lane_record){{pick(cone, radius, largest), sine, cosine,
-                                    divide(sine, cosine)}}};
+    return (readied){
+        record_of(origin, largest), record_of(axis.unit, keep(invert(swallowed), axis.length)),
+        (lane_record){{pick(cone, radius, largest), sine, cosine, divide(sine, cosine)}}};
 }
 
 // A normal turns with the inverse transpose.
