@@ -4,7 +4,7 @@
 #define HIT_LANES_HEADER "lanes/scalar.h"
 
 #include "backend/shapes.h"
-#include "kernels/pairs/pairs.h"
+#include "kernels/pair_answers.h"
 #include "kernels/response.h"
 #include "lanes/float_mode.h"
 
@@ -31,8 +31,7 @@ INLINE void store_contact(hit_contact *to, contact answer) {
     store_vec3(&to->normal, answer.normal);
 }
 
-INLINE void store_impact(hit_impact *to, impact found) {
-    const impact answer = as_reported(found, HIT_MISS);
+INLINE void store_impact(hit_impact *to, impact answer) {
     store(&to->time, answer.time);
     store_vec3(&to->normal, answer.normal);
 }
@@ -45,14 +44,14 @@ INLINE void store_impact(hit_impact *to, impact found) {
 
 #define DEFINE_CALLS(pair, kind_a, kind_b)                                                         \
     static void pair##_overlap_call(const hit_shape *a, const hit_shape *b, bool *to) {            \
-        *to = any(pair##_overlap(PAIR_OF(a, b)));                                                  \
+        *to = any(pair##_overlap_answer(PAIR_OF(a, b)));                                           \
     }                                                                                              \
     static void pair##_contact_call(const hit_shape *a, const hit_shape *b, hit_contact *to) {     \
-        store_contact(to, pair##_contact(PAIR_OF(a, b)));                                          \
+        store_contact(to, pair##_contact_answer(PAIR_OF(a, b)));                                   \
     }                                                                                              \
     static void pair##_sweep_call(const hit_shape *a, const hit_shape *b, hit_vec3 motion,         \
                                   hit_impact *to) {                                                \
-        store_impact(to, pair##_sweep(PAIR_OF(a, b), load_vec3(&motion)));                         \
+        store_impact(to, pair##_sweep_answer(PAIR_OF(a, b), load_vec3(&motion)));                  \
     }
 
 EACH_PAIR(DEFINE_CALLS)

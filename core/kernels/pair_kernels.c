@@ -1,7 +1,7 @@
 // The pairs' geometry, run over a caller's arrays.
 #include "kernels/pair_kernels.h"
 
-#include "kernels/pairs/pairs.h"
+#include "kernels/pair_answers.h"
 #include "kernels/window.h"
 
 // A copy, so that the compiler knows that no store changes its pointers.
@@ -10,13 +10,9 @@ typedef struct own_job {
     hit_shapes first, second;
 } own_job;
 
-INLINE vec3 read_offsets(const pair_job *job, window at) {
-    return minus(read_vec3s(job->position_a, at), read_vec3s(job->position_b, at));
-}
-
 // Lanes past the end get a long offset, which takes none of the slow paths for touching cores.
-INLINE vec3 offsets_of(const pair_job *job, window at) {
-    vec3 offset = read_offsets(job, at);
+INLINE vec3 read_offsets(const pair_job *job, window at) {
+    vec3 offset = minus(read_vec3s(job->position_a, at), read_vec3s(job->position_b, at));
     if (at.partial) {
         offset.x = pick(first_lanes(at.count), offset.x, splat(1.0F));
     }
@@ -48,15 +44,15 @@ INLINE void write_contact(const pair_job *job, window at, contact answer) {
     write_vec3s(job->normal, at, answer.normal);
 }
 
-INLINE void write_sweep(const pair_job *job, window at, impact found) {
-    const impact answer = as_reported(found, HIT_MISS);
+INLINE void write_sweep(const pair_job *job, window at, impact answer) {
     write_floats(job->measure, at, answer.time);
     write_vec3s(job->normal, at, answer.normal);
 }
 
 #define DEFINE_KERNEL(pair, query, ...)                                                            \
     INLINE void pair##_##query##_window(const own_job *own, window at) {                           \
-        write_##query(&own->job, at, pair##_##query(offsets_of(&own->job, at), __VA_ARGS__));      \
+        write_##query(&own->job, at,                                                               \
+                      pair##_##query##_answer(read_offsets(&own->job, at), __VA_ARGS__));          \
     }                                                                                              \
     static void pair##_##query##_range(const void *job, size_t begin, size_t end) {                \
         const pair_job *given = job;                                                               \

@@ -24,7 +24,18 @@ typedef struct window {
         }                                                                                          \
     } while (0)
 
+// A kernel reads more arrays at once than a processor's own prefetcher follows. Narrow backends are
+// too slow to need the help. The address may lie past the array, so it is made as an integer.
+INLINE void prefetch_ahead(const float *from) {
+    enum { BYTES_AHEAD = 256 };
+    if (LANES >= 8) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)((uintptr_t)from + BYTES_AHEAD));
+    }
+}
+
 INLINE lane read_floats(const float *from, window at) {
+    prefetch_ahead(from + at.first);
     return at.partial ? load_first(from + at.first, at.count) : load(from + at.first);
 }
 

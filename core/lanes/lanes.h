@@ -8,7 +8,15 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 #define RARELY(condition) __builtin_expect((condition), 0)
+
+// Keeps gcc from starting later work so early that it runs out of registers, as it does on ARM.
+#ifdef __aarch64__
+#define FINISH_SO_FAR() __asm__ volatile("")
+#else
+#define FINISH_SO_FAR() (void)0
+#endif
 
 // Defines LANES and the types lane (floats), lane_int (32-bit integers), lane_mask and lane_record.
 #include HIT_LANES_HEADER

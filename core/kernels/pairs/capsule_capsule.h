@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/pairs/axis.h"
+#include "kernels/pairs/entry.h"
 
 typedef struct segment_pair {
     frame axes;
@@ -68,16 +69,21 @@ INLINE contact segments_contact(segment_pair pair, vec3 centre) {
     return contact_across(gap, vec3_splat(0, 0, 1));
 }
 
+// Into the frame in which a, not b, lies along Y.
+INLINE vec3 leaned(segment_pair pair, vec3 v) {
+    return (vec3){determinant(v.x, pair.cosine, v.y, pair.sine),
+                  sum_of_products(v.x, pair.sine, v.y, pair.cosine), v.z};
+}
+
 // The same three clamps, on the time of entry. Endless lines meet when their heights in Z do.
 INLINE lane segments_entry(segment_pair pair, vec3 start, vec3 motion, lane radius, lane slack) {
     const lane to_go = sub(flip_sign(negate(start.z), motion.z), radius);
     const lane lines_meet = within_step(divide(to_go, max(absolute(motion.z), splat(1e-14F))));
     const vec3 point = nearest_to_line(pair, start, add(start.x, mul(motion.x, lines_meet)));
-    const lane reaches_line = within_step(
-        ball_entry((vec3){point.x, zero(), point.z}, (vec3){motion.x, zero(), motion.z}, radius));
+    const lane reaches_line = within_step(upright_cylinder_entry(point, motion, radius));
     const lane on_b = clamp_within(add(point.y, mul(motion.y, reaches_line)), pair.half_b);
-    return capsule_entry((vec3){start.x, sub(start.y, on_b), start.z}, motion,
-                         (vec3){pair.sine, pair.cosine, zero()}, pair.half_a, radius, slack);
+    const vec3 from_b = leaned(pair, (vec3){start.x, sub(start.y, on_b), start.z});
+    return upright_capsule_entry(from_b, leaned(pair, motion), pair.half_a, radius, slack);
 }
 
 INLINE lane_mask capsule_capsule_overlap(vec3 offset, solid a, solid b) {

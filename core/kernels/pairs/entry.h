@@ -5,14 +5,26 @@
 
 #include "kernels/pairs/solid.h"
 
-// When a point first comes within `radius` of the origin, or else nearest to it. Going by the
-// nearest approach, not the quadratic's discriminant, keeps a small ball hit from far away.
+// The first root of |start + t × motion| = radius, or else the nearest approach. The usual
+// discriminant would lose a small ball seen from far away, so this one uses the cross product.
+INLINE lane entry_from(lane dot_product, lane cross_squared, lane motion_squared, lane radius) {
+    const lane speed_squared = max(motion_squared, splat(1e-24F));
+    const lane discriminant = sub(mul(square(radius), speed_squared), cross_squared);
+    return mul(add(dot_product, root(max(discriminant, zero()))),
+               divide(splat(-1.0F), speed_squared));
+}
+
+// When a point first comes within `radius` of the origin, or else nearest to it.
 INLINE lane ball_entry(vec3 start, vec3 motion, lane radius) {
-    const lane per_speed_squared = reciprocal(max(length_squared(motion), splat(1e-24F)));
-    const lane past_nearest = mul(dot(start, motion), per_speed_squared);
-    const lane miss_squared = length_squared(minus(start, scaled(motion, past_nearest)));
-    const lane half_chord_squared = max(sub(square(radius), miss_squared), zero());
-    return negate(add(past_nearest, root(mul(half_chord_squared, per_speed_squared))));
+    return entry_from(dot(start, motion), length_squared(cross(start, motion)),
+                      length_squared(motion), radius);
+}
+
+// The same for the Y axis.
+INLINE lane upright_cylinder_entry(vec3 start, vec3 motion, lane radius) {
+    return entry_from(sum_of_products(start.x, motion.x, start.z, motion.z),
+                      square(determinant(start.x, motion.z, start.z, motion.x)),
+                      sum_of_products(motion.x, motion.x, motion.z, motion.z), radius);
 }
 
 INLINE lane within_step(lane time) { return clamp(time, zero(), splat(1.0F)); }
@@ -27,6 +39,16 @@ INLINE lane rounding_gap(lane extent) { return add(mul(extent, splat(2.5e-6F)), 
 
 // By more than rounding, yet so little that a touch at this radius counts as a hit.
 INLINE lane widened(lane radius, lane slack) { return add(radius, mul(slack, splat(0.5F))); }
+
+// The time of entry is convex in the place along a segment, so the ball that a ray meets first is
+// where it meets the endless cylinder, clamped. The cylinder is a hair wider, so that a ray that
+// runs along its side is not left to rounding.
+INLINE lane upright_capsule_entry(vec3 start, vec3 motion, lane half_length, lane radius,
+                                  lane slack) {
+    const lane time = within_step(upright_cylinder_entry(start, motion, widened(radius, slack)));
+    const lane place = clamp_within(add(start.y, mul(motion.y, time)), half_length);
+    return ball_entry((vec3){start.x, sub(start.y, place), start.z}, motion, radius);
+}
 
 INLINE lane time_of_contact(lane_mask starts_in_touch, lane entry) {
     return pick(starts_in_touch, zero(), within_step(entry));

@@ -120,6 +120,9 @@ INLINE contact obb_obb_contact(vec3 offset, solid a, solid b) {
     return contact_out_of_frame(axes, boxes_contact(box_pair_of(a, b), into_frame(axes, offset)));
 }
 
+// Inlined, this would share its terms with the sweep and keep them all in registers or spilled.
+OUT_OF_LINE vec3 way_out(box_pair pair, vec3 centre) { return boxes_contact(pair, centre).normal; }
+
 // The boxes touch from the latest time at which their shadows meet on an axis until the earliest at
 // which they part.
 INLINE impact obb_obb_sweep(vec3 offset, solid a, solid b, vec3 motion) {
@@ -147,14 +150,15 @@ INLINE impact obb_obb_sweep(vec3 offset, solid a, solid b, vec3 motion) {
         widest = max(widest, max(largest_of(to_meet), negate(smallest_of(to_part))));
         parting = min(parting, smallest_of(times(plus(to_part, late), per_speed)));
         enter_scores(&lead, pair, group, times(to_meet, per_speed));
+        FINISH_SO_FAR();
     }
     const lane meeting = max(lead.face_best, lead.edge_best);
     const lane_mask in_touch = less_equal(widest, zero());
     const lane_mask meets = both(greater(meeting, zero()), less_equal(meeting, parting));
     const lane_mask by_edge = greater(lead.edge_best, add(lead.face_best, splat(1e-6F)));
     vec3 normal = leading_normal(&lead, pair, by_edge, start);
-    if (any(in_touch)) {
-        normal = vec3_pick(in_touch, boxes_contact(pair, start).normal, normal);
+    if (RARELY(any(in_touch))) {
+        normal = vec3_pick(in_touch, way_out(pair, start), normal);
     }
     return (impact){either(in_touch, meets), time_of_contact(in_touch, meeting),
                     out_of_frame(axes, normal)};

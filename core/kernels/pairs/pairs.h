@@ -16,9 +16,3 @@
     X(capsule_capsule, HIT_CAPSULE, HIT_CAPSULE)                                                   \
     X(capsule_obb, HIT_CAPSULE, HIT_OBB)                                                           \
     X(obb_obb, HIT_OBB, HIT_OBB)
-
-// What a caller gets of an impact.
-INLINE impact as_reported(impact found, float miss) {
-    return (impact){found.hit, pick(found.hit, found.time, splat(miss)),
-                    vec3_keep(found.hit, found.normal)};
-}

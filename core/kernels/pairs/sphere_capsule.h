@@ -1,7 +1,8 @@
-// A point against a segment, in the world's frame.
+// A point against a segment.
 #pragma once
 
 #include "kernels/pairs/axis.h"
+#include "kernels/pairs/entry.h"
 
 INLINE lane_mask sphere_capsule_overlap(vec3 offset, solid a, solid b) {
     const vec3 axis = frame_of(b.rotation).y;
@@ -18,12 +19,16 @@ INLINE contact sphere_capsule_contact(vec3 offset, solid a, solid b) {
     return grown_by((contact){away.length, away.unit}, add(a.radius, b.radius));
 }
 
+// Two vectors in the capsule's frame cost less than taking its axis out of them again and again.
 INLINE impact sphere_capsule_sweep(vec3 offset, solid a, solid b, vec3 motion) {
+    const frame axes = frame_of(b.rotation);
+    const vec3 start = into_frame(axes, offset), path = into_frame(axes, motion);
+    const lane radius = add(a.radius, b.radius), slack = rounding_gap(extent_of_ray(start, path));
     const lane_mask in_touch = sphere_capsule_overlap(offset, a, b);
-    const lane slack = rounding_gap(extent_of_ray(offset, motion));
-    const lane entry = capsule_entry(offset, motion, frame_of(b.rotation).y, b.half_length,
-                                     add(a.radius, b.radius), slack);
-    const lane time = time_of_contact(in_touch, entry);
-    const contact then = sphere_capsule_contact(moved(offset, motion, time), a, b);
-    return impact_from(in_touch, time, then, motion, slack);
+    const lane time =
+        time_of_contact(in_touch, upright_capsule_entry(start, path, b.half_length, radius, slack));
+    const vec3 centre = moved(start, path, time);
+    const vec3 gap = {centre.x, excess_over(centre.y, b.half_length), centre.z};
+    const contact then = grown_by(contact_across(gap, vec3_splat(1, 0, 0)), radius);
+    return impact_out_of_frame(axes, impact_from(in_touch, time, then, path, slack));
 }
