@@ -14,6 +14,7 @@ declare -A PACKAGES=(
     [lint]="git clang-format clang-tidy shellcheck"
     [arm64]="g++-aarch64-linux-gnu qemu-user"
     [emulator]="qemu-user"
+    [estimates]="llvm-19"
     [browser]="chromium"
     [package]="git binutils dpkg-dev file"
 )
