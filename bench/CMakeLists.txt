@@ -5,13 +5,23 @@ pkg_check_modules(xxHash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 find_package(benchmark REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
-list(FILTER sources EXCLUDE REGEX "/bench/peers/adapters/|/bench/cli/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/bench/(peers/adapters|limits/kernels)/|/bench/cli/main\\.c$")
 add_library(hitbench_bench STATIC ${sources})
 hitbench_options(hitbench_bench)
 target_link_libraries(hitbench_bench
   PUBLIC hitbench_scenes PkgConfig::popt PkgConfig::hwloc PkgConfig::xxHash
   PRIVATE benchmark::benchmark)
 target_include_directories(hitbench_bench PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+
+# For the limits that `profile` shows: peak loops on each backend, and kernels that count their work.
+hitbench_add_kernels(hitbench_bench limits/kernels/peak_kernels.c)
+set(counted pair_kernels.c response_kernels.c)
+list(TRANSFORM counted PREPEND ${PROJECT_SOURCE_DIR}/core/kernels/)
+hitbench_kernel_objects(hitbench_counting counting ${counted})
+target_compile_options(hitbench_counting PRIVATE -Og)
+set_target_properties(hitbench_counting PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_sources(hitbench_bench PRIVATE $<TARGET_OBJECTS:hitbench_counting>)
+target_link_libraries(hitbench_bench PRIVATE hitbench_internal)
 
 # Each cli/<name>_command.c defines `const command <name>_command`.
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/*_command.c)

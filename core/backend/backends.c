@@ -8,7 +8,7 @@
 #define SLOT(name, lanes, usable, unused) SLOT_##name,
 enum { EACH_BACKEND(SLOT, ) BACKENDS_BUILT };
 
-#define ENTRY(name, lanes, usable, unused) {#name, lanes, SLOT_##name},
+#define ENTRY(name, lanes, usable, unused) {#name, lanes, SLOT_##name, NULL},
 static const hit_backend backends[] = {EACH_BACKEND(ENTRY, )};
 
 // Each backend needs all that the one before it needs, so the usable ones come first.

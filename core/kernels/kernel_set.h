@@ -13,6 +13,8 @@ struct hit_backend {
     const char *name;
     size_t lanes;
     size_t slot; // its place in EACH_BACKEND
+    // NULL, except in the program's counting backend, which is built outside the library.
+    const void *(*own_set)(const char *name);
 };
 
 #define SET_NAME(backend, set) hit_##backend##_##set
@@ -26,5 +28,5 @@ struct hit_backend {
     EACH_BACKEND(SET_DECLARATION, set)                                                             \
     static inline const set *set##_of(const struct hit_backend *backend) {                         \
         static const set *const sets[] = {EACH_BACKEND(SET_ADDRESS, set)};                         \
-        return sets[backend->slot];                                                                \
+        return backend->own_set ? backend->own_set(#set) : sets[backend->slot];                    \
     }

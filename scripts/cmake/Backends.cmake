@@ -8,6 +8,10 @@ function(hitbench_kernel_objects target name)
     HIT_BACKEND=${name} HIT_LANES_HEADER="lanes/${name}.h")
   # A backend is as wide as its lanes header says, and no wider.
   target_compile_options(${target} PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # Interleaves a kernel's long chains of arithmetic, which gcc otherwise leaves as written on x86.
+    target_compile_options(${target} PRIVATE -fschedule-insns -fsched-pressure)
+  endif()
 endfunction()
 
 # Adds a backend, if this build is for its architecture. Each feature is both a compiler flag and
@@ -23,6 +27,7 @@ function(hitbench_backend name)
     # Editors and clang-tidy then read each kernel source once.
     set_target_properties(hitbench_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
+  set_property(GLOBAL APPEND PROPERTY HITBENCH_BACKENDS ${name})
   set(usable "true")
   foreach(feature IN LISTS arg_FEATURES)
     target_compile_options(hitbench_${name} PRIVATE -m${feature})
@@ -30,6 +35,20 @@ function(hitbench_backend name)
   endforeach()
   set(EACH_BACKEND "${EACH_BACKEND} X(${name}, ${arg_LANES}, (${usable}), argument)" PARENT_SCOPE)
   set(BACKEND_OBJECTS ${BACKEND_OBJECTS} $<TARGET_OBJECTS:hitbench_${name}> PARENT_SCOPE)
+endfunction()
+
+# Compiles more kernel sources once a backend, and adds them to <target>.
+function(hitbench_add_kernels target)
+  get_property(backends GLOBAL PROPERTY HITBENCH_BACKENDS)
+  foreach(name IN LISTS backends)
+    hitbench_kernel_objects(${target}_${name} ${name} ${ARGN})
+    foreach(property COMPILE_OPTIONS EXPORT_COMPILE_COMMANDS)
+      get_target_property(value hitbench_${name} ${property})
+      set_target_properties(${target}_${name} PROPERTIES ${property} "${value}")
+    endforeach()
+    target_include_directories(${target}_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${name}>)
+  endforeach()
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
