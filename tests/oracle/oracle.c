@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-typedef struct point {
-    double x, y, z;
-} point;
+#include "tests/oracle/point.h"
 
 // centre + the sum of weight × generator, with each weight in [-1, 1], grown by a radius.
 typedef struct zonotope {
@@ -12,24 +10,6 @@ typedef struct zonotope {
     int count;
     double radius;
 } zonotope;
-
-static point widen(hit_vec3 v) { return (point){v.x, v.y, v.z}; }
-static double dot(point a, point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-static double length(point a) { return sqrt(dot(a, a)); }
-
-static point step(point from, point along, double by) {
-    return (point){from.x + along.x * by, from.y + along.y * by, from.z + along.z * by};
-}
-
-static point cross(point a, point b) {
-    return (point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static point rotate(hit_quat q, point v) {
-    const point axis = {q.x, q.y, q.z}, swing = cross(axis, v);
-    const double w = q.w, scale = 2 / (dot(axis, axis) + w * w);
-    return step(step(v, swing, scale * w), cross(axis, swing), scale);
-}
 
 static void add_generator(zonotope *body, hit_quat rotation, point local) {
     if (length(local) > 0) {

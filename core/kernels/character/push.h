@@ -92,10 +92,9 @@ INLINE from_sphere from_nearest_sphere(hit_collider_kind kind, const ready_colli
     // Beside the axis, rounding is all that is left, and it must not point along the axis.
     radial = minus(radial, scaled(axis, dot(radial, axis)));
 
-    const lane best =
-        tapered ? add(height, mul(root(length_squared(radial)), splat(taper->tangent))) : height;
-    const lane along = clamp(best, zero(), splat(collider->axis.length));
-    const vec3 away = moved(radial, axis, sub(height, along));
+    const lane lean = tapered ? mul(root(length_squared(radial)), splat(-taper->tangent)) : zero();
+    const lane rise = clamp(lean, sub(height, splat(collider->axis.length)), height);
+    const vec3 away = moved(radial, axis, rise);
     const lane squared = length_squared(away), distance = root(squared);
     vec3 unit = scaled(away, reciprocal(distance));
 
@@ -106,8 +105,9 @@ INLINE from_sphere from_nearest_sphere(hit_collider_kind kind, const ready_colli
         unit = vec3_pick(on_axis, moved(side, axis, splat(-taper->sine)), unit);
     }
     return (from_sphere){{unit, distance},
-                         tapered ? add(splat(taper->radius), mul(along, splat(taper->sine)))
-                                 : splat(collider->radius)};
+                         tapered
+                             ? add(splat(taper->radius), mul(sub(height, rise), splat(taper->sine)))
+                             : splat(collider->radius)};
 }
 
 INLINE way_out way_out_of(hit_collider_kind kind, const ready_collider *collider, particle p) {
