@@ -21,5 +21,10 @@ bool twin_find(const peer_adapter *adapter, const bench_case *ours, peer_case *f
             found->extra_work = adapter->pairs[i].extra_work;
         }
     }
+    if (is_named(ours, "particles/capsule")) {
+        found->twin.methods = &particle_twin_methods;
+        found->entry = adapter->particles;
+        found->extra_work = "finds the nearest surface of particles that touch nothing too";
+    }
     return found->entry != NULL;
 }
