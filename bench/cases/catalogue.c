@@ -7,12 +7,7 @@
 #include "bench/cases/response_cases.h"
 
 static case_list (*const groups[])(void) = {
-    pair_cases,
-    response_cases,
-    gather_cases,
-    particle_cases,
-    character_cases,
-    NULL,
+    pair_cases, response_cases, gather_cases, particle_cases, character_cases, NULL,
 };
 
 const bench_case *catalogue_at(size_t index) {

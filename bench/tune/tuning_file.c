@@ -110,6 +110,6 @@ json_t *tuning_file_json(const tuning_file *file, const char *processor) {
     return json_pack("{si ss si ss sI sf so}", VERSION_KEY, TUNING_VERSION, "processor", processor,
                      "threads", tuning->threads ? tuning->threads : 1, "placement",
                      placement_words(file->placement).text, "chunk", (json_int_t)tuning->chunk,
-                     "cell_scale", tuning->cell_scale ? (double)tuning->cell_scale : 1.0,
+                     "cell_scale", tuning->cell_scale > 0 ? (double)tuning->cell_scale : 1.0,
                      "families", families);
 }

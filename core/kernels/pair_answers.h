@@ -29,7 +29,7 @@ INLINE impact as_reported(lane_mask hit, impact found) {
         }                                                                                          \
         const lane_mask near =                                                                     \
             in_reach(vec3_absolute(offset), reach_of(a, kind_a), reach_of(b, kind_b));             \
-        return !any(near) ? near : both(near, pair##_overlap(offset, a, b));               \
+        return !any(near) ? near : both(near, pair##_overlap(offset, a, b));                       \
     }                                                                                              \
     INLINE contact pair##_contact_answer(vec3 offset, solid a, solid b) {                          \
         return pair##_contact(offset, a, b);                                                       \
@@ -37,7 +37,7 @@ INLINE impact as_reported(lane_mask hit, impact found) {
     INLINE impact pair##_sweep_answer(vec3 offset, solid a, solid b, vec3 motion) {                \
         const lane_mask near = in_reach(minus(vec3_absolute(offset), vec3_absolute(motion)),       \
                                         reach_of(a, kind_a), reach_of(b, kind_b));                 \
-        if (!any(near)) {                                                                  \
+        if (!any(near)) {                                                                          \
             return as_reported(near, (impact){.hit = near});                                       \
         }                                                                                          \
         const impact found = pair##_sweep(offset, a, b, motion);                                   \
