@@ -79,6 +79,10 @@ typedef struct cast_cloth {
     index_list groups;
 } cast_cloth;
 
+static inline size_t cloth_particles(const cast_cloth *cloth) {
+    return cloth->sheet.columns * cloth->sheet.rows;
+}
+
 // Gives an object another component just before update number `frame`, which counts from 1.
 typedef struct cast_change {
     size_t frame;

@@ -74,7 +74,7 @@ bool must_be(field at, failure *why, const char *format, ...) {
 
 bool require(field at, failure *why) { return at.value || fail_field(at, why, "is missing"); }
 
-static bool is_among(const char *key, const char *const *names) {
+bool is_among(const char *key, const char *const *names) {
     while (*names && strcmp(key, *names) != 0) {
         names++;
     }

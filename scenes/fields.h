@@ -33,6 +33,9 @@ __attribute__((format(printf, 3, 4))) bool must_be(field at, failure *why, const
 // Fails if the field is absent.
 bool require(field at, failure *why);
 
+// `names` ends with NULL.
+bool is_among(const char *key, const char *const *names);
+
 // An object with no keys but `known`, which ends with NULL. A NULL list allows any keys.
 bool read_object(field at, const char *const *known, failure *why);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "scenes/text.h"
+#include "scenes/vector.h"
 
 static bool read_triple(field at, float low, hit_vec3 *vector, failure *why) {
     float parts[3];
@@ -46,14 +47,24 @@ bool read_rotation(field at, hit_quat *rotation, failure *why) {
     return true;
 }
 
-static bool read_size(field at, float *size, failure *why) {
+bool read_direction(field at, hit_vec3 *direction, failure *why) {
+    const float shortest = 1e-5F;
+    return read_vec3(at, direction, why) &&
+           (vec_length(*direction) >= shortest ||
+            fail_field(at, why, "is zero; it must point somewhere"));
+}
+
+bool read_size(field at, float *size, failure *why) {
     return require(at, why) && read_float(at, 0, HIT_MAX_COORDINATE, size, why);
+}
+
+bool read_half_extents(field at, hit_vec3 *half_extents, failure *why) {
+    return require(at, why) && read_triple(at, 0, half_extents, why);
 }
 
 static bool read_sizes(const field *at, hit_shape *shape, failure *why) {
     if (shape->kind == HIT_OBB) {
-        const field extents = member(at, "half_extents");
-        return require(extents, why) && read_triple(extents, 0, &shape->half_extents, why);
+        return read_half_extents(member(at, "half_extents"), &shape->half_extents, why);
     }
     if (shape->kind == HIT_CAPSULE &&
         !read_size(member(at, "half_length"), &shape->half_length, why)) {

@@ -115,3 +115,8 @@ const char *nearest_name(const char *word, const char *const *names, size_t *sli
     }
     return nearest;
 }
+
+bool has_suffix(const char *name, const char *suffix) {
+    const char *dot = strrchr(name, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}

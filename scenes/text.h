@@ -1,6 +1,7 @@
 // Text from users, and text for them.
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "scenes/decimal.h"
@@ -21,3 +22,6 @@ excerpt excerpt_of(const char *text);
 // The name that is fewest slips of the keyboard from `word`, in any letter case. `names` ends with
 // NULL. Returns NULL if it is empty. `slips` may be NULL.
 const char *nearest_name(const char *word, const char *const *names, size_t *slips);
+
+// Whether a file's name ends with a suffix such as ".vrm", in any letter case.
+bool has_suffix(const char *name, const char *suffix);

@@ -1,0 +1,172 @@
+#include "scenes/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "scenes/cast_json/cast_json.h"
+#include "scenes/crowd_cast.h"
+#include "scenes/glb.h"
+#include "scenes/json_text.h"
+#include "scenes/scene_file.h"
+#include "scenes/text.h"
+#include "scenes/troupe.h"
+#include "scenes/vrm/vrm.h"
+
+enum { DEFAULT_BODY_COUNT = 1000, MAX_CROWD_PARTS = 1 << 24 };
+
+void scene_free(scene *opened) {
+    body_scene_free(&opened->bodies);
+    cast_free(&opened->characters);
+    *opened = (scene){0};
+}
+
+static bool parse_avatar(const char *name, const char *bytes, size_t size, scene *opened,
+                         failure *why) {
+    json_t *document = is_glb(bytes, size) ? glb_parse(name, bytes, size, why)
+                                           : parse_json(name, bytes, size, why);
+    const field root = root_field(document, name);
+    opened->bodies = (body_scene){.dt = DEFAULT_SCENE_DT, .gravity = DEFAULT_SCENE_GRAVITY};
+    const bool valid = document && cast_from_vrm(&root, &opened->characters, why);
+    json_decref(document);
+    return valid;
+}
+
+static bool parse_either(const char *name, const char *bytes, size_t size, scene *opened,
+                         failure *why) {
+    static const char *const keys[] = {CAST_KEYS, NULL};
+    if (is_glb(bytes, size) || has_suffix(name, ".vrm") || has_suffix(name, ".gltf")) {
+        return parse_avatar(name, bytes, size, opened, why);
+    }
+    json_t *rest = parse_scene_file(name, bytes, size, keys, &opened->bodies, why);
+    if (!rest && strstr(bytes, "\"extensionsUsed\"")) {
+        *why = (failure){""};
+        return parse_avatar(name, bytes, size, opened, why);
+    }
+    const field root = root_field(rest, name);
+    const bool valid =
+        rest && cast_from_json(&root, opened->bodies.gravity, &opened->characters, why);
+    json_decref(rest);
+    return valid;
+}
+
+static size_t shapes_worn(const cast *characters, const cast_collision *collision) {
+    size_t count = 0;
+    for (size_t i = 0; i < collision->assets.count; i++) {
+        count += characters->assets[collision->assets.items[i]].shape_count;
+    }
+    return count;
+}
+
+size_t scene_most_copies(const scene *opened) {
+    const cast *characters = &opened->characters;
+    size_t parts = characters->object_count;
+    for (size_t i = 0; i < characters->object_count; i++) {
+        parts += shapes_worn(characters, &characters->objects[i].collision);
+    }
+    for (size_t i = 0; i < characters->change_count; i++) {
+        parts += shapes_worn(characters, &characters->changes[i].collision);
+    }
+    for (size_t i = 0; i < characters->cloth_count; i++) {
+        parts += cloth_particles(&characters->cloths[i]);
+    }
+    return parts > 0 ? MAX_CROWD_PARTS / parts : 0;
+}
+
+// Faults such as a cycle of parents show when the characters are put together.
+static bool try_characters(const char *name, scene *opened, failure *why) {
+    if (opened->characters.object_count == 0) {
+        return true;
+    }
+    if (scene_most_copies(opened) == 0) {
+        return fail(why, "%s: its objects, worn shapes and particles pass the limit of %d", name,
+                    MAX_CROWD_PARTS);
+    }
+    if (opened->bodies.dt > 1) {
+        return fail(why, "%s: dt is %g; with characters it must be 1 or less", name,
+                    (double)opened->bodies.dt);
+    }
+    opened->characters.dt = opened->bodies.dt;
+    opened->copies = 1;
+    troupe *trial = troupe_create(&opened->characters, 1, why);
+    if (!trial) {
+        return fail_at(why, "%s", name);
+    }
+    troupe_destroy(trial);
+    return true;
+}
+
+bool scene_parse(const char *name, const char *bytes, size_t size, scene *opened, failure *why) {
+    *opened = (scene){0};
+    if (parse_either(name, bytes, size, opened, why) && try_characters(name, opened, why)) {
+        return true;
+    }
+    scene_free(opened);
+    return false;
+}
+
+static bool open_file(const char *path, scene *opened, failure *why) {
+    file_bytes file;
+    if (!strpbrk(path, "./-") && access(path, F_OK) != 0) {
+        return fail(why,
+                    "%s: there is no such file or built-in scene; the built-in scenes are "
+                    "gas, pile, town, crowd, costume and hair",
+                    path);
+    }
+    if (!read_file(path, MAX_SCENE_BYTES, &file, why)) {
+        return false;
+    }
+    const bool valid = scene_parse(input_name(path), file.bytes, file.size, opened, why);
+    free(file.bytes);
+    return valid;
+}
+
+// A built-in scene also answers to the name of its case.
+static bool names_builtin(const char *name, const char *family, const char *builtin) {
+    const size_t length = strlen(family);
+    return strcasecmp(name + (strncasecmp(name, family, length) == 0 ? length : 0), builtin) == 0;
+}
+
+static bool open_crowd(const char *name, uint64_t seed, scene *opened) {
+    static const char *const names[] = {
+        [STYLE_CROWD] = "crowd", [STYLE_COSTUME] = "costume", [STYLE_HAIR] = "hair"};
+    for (size_t style = 0; style < sizeof names / sizeof *names; style++) {
+        if (names_builtin(name, "characters/", names[style])) {
+            opened->characters = crowd_cast((crowd_style)style, seed);
+            opened->bodies.dt = opened->characters.dt;
+            opened->copies = 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool set_copies(const char *name, size_t size, scene *opened, failure *why) {
+    if (opened->copies == 0) {
+        return fail(why, "%s: has no characters, so --size has nothing to make a crowd of", name);
+    }
+    opened->copies = size;
+    return size <= scene_most_copies(opened) ||
+           fail(why, "%s: --size is %zu; the limit for these characters is %zu", name, size,
+                scene_most_copies(opened));
+}
+
+static bool open_any(const char *name, size_t size, uint64_t seed, scene *opened, failure *why) {
+    for (size_t i = 0; body_scene_builtin_name(i); i++) {
+        if (names_builtin(name, "step/", body_scene_builtin_name(i))) {
+            return body_scene_generate(body_scene_builtin_name(i), size ? size : DEFAULT_BODY_COUNT,
+                                       seed, &opened->bodies, why);
+        }
+    }
+    return (open_crowd(name, seed, opened) || open_file(name, opened, why)) &&
+           (size == 0 || set_copies(name, size, opened, why));
+}
+
+bool scene_open(const char *name, size_t size, uint64_t seed, scene *opened, failure *why) {
+    *opened = (scene){0};
+    if (open_any(name, size, seed, opened, why)) {
+        return true;
+    }
+    scene_free(opened);
+    return false;
+}
