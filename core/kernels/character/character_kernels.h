@@ -31,7 +31,7 @@ enum { MAX_PARTICLE_BLOCK = 1024 };
 
 typedef struct particle_kernels {
     void (*push)(const void *job, size_t begin, size_t end); // particles of a particle_job
-    void (*push_block)(const ready_collider *collider, const particle_block *block);
+    bool (*push_block)(const ready_collider *collider, const particle_block *block); // any moved
 } particle_kernels;
 
 typedef struct collider_kernels {

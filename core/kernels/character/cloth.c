@@ -15,6 +15,7 @@ static void lay_at_rest(cloth_state *cloth, const affine *joint) {
     }
     cloth->resting = false;
     cloth->last_dt = 0;
+    cloth->touched = 0;
 }
 
 // A Verlet step, after which each particle is drawn back within its tether.
@@ -64,17 +65,22 @@ static void relax(cloth_state *cloth, lane scale_squared) {
     }
 }
 
-static void collide(cloth_state *cloth, const outfit *worn) {
+// Meets the colliders that are in the mask, and returns those that it touched.
+static uint64_t collide(cloth_state *cloth, const outfit *worn, uint64_t mask) {
     const size_t slots = cloth->sheet->slots;
-    for (size_t first = 0; first < slots; first += MAX_PARTICLE_BLOCK) {
+    const view met = worn->views[cloth->view];
+    uint64_t touched = 0;
+    for (size_t first = 0; first < slots && mask; first += MAX_PARTICLE_BLOCK) {
         const size_t left = slots - first;
         const particle_block block = {cloth->particles + first, cloth->sheet->radius + first,
                                       left < MAX_PARTICLE_BLOCK ? left : MAX_PARTICLE_BLOCK, slots};
-        for (size_t i = worn->views[cloth->view].begin; i < worn->views[cloth->view].end; i++) {
-            THIS_BACKEND(particle_kernels)
-                .push_block(&worn->colliders.ready[worn->seen[i]], &block);
+        for (size_t i = 0; i < met.end - met.begin; i++) {
+            const ready_collider *collider = &worn->colliders.ready[worn->seen[met.begin + i]];
+            const uint64_t bit = mask & UINT64_C(1) << i % 64;
+            touched |= bit && THIS_BACKEND(particle_kernels).push_block(collider, &block) ? bit : 0;
         }
     }
+    return touched;
 }
 
 static void drape_cloth(cloth_state *cloth, const outfit *worn, const hit_matrix *world, float dt) {
@@ -87,10 +93,13 @@ static void drape_cloth(cloth_state *cloth, const outfit *worn, const hit_matrix
     const lane scale = max(largest_scale(joint.axes), splat(1e-6F));
     fly(cloth, &joint, scale, dt);
     if (dt > 0) {
-        for (int i = 0; i < cloth->sheet->iterations; i++) {
+        // What the cloth lies on must answer each iteration, or tension would draw it inside.
+        for (int i = 1; i < cloth->sheet->iterations; i++) {
             relax(cloth, square(scale));
+            collide(cloth, worn, cloth->touched);
         }
-        collide(cloth, worn);
+        relax(cloth, square(scale));
+        cloth->touched = collide(cloth, worn, UINT64_MAX);
         cloth->last_dt = dt;
     }
 }

@@ -13,7 +13,7 @@ INLINE particle particles_at(particle_block block, size_t at) {
 
 // Which vectors touch is anyone's guess, so the scan lists them instead of branching.
 INLINE void push_block_as(hit_collider_kind kind, const ready_collider *shared,
-                          particle_block block) {
+                          particle_block block, bool *touched) {
     const ready_collider collider = *shared;
     uint16_t near[MAX_PARTICLE_BLOCK / LANES];
     size_t near_count = 0;
@@ -26,11 +26,14 @@ INLINE void push_block_as(hit_collider_kind kind, const ready_collider *shared,
         const push out = pushed(kind, &collider, p, is_near(kind, &collider, p));
         store_vec3(block.position + near[i], block.stride,
                    vec3_pick(out.touching, out.position, p.position));
+        *touched |= any(out.touching);
     }
 }
 
-static void push_block(const ready_collider *collider, const particle_block *block) {
-    WITH_KIND(collider->kind, push_block_as, collider, *block)
+static bool push_block(const ready_collider *collider, const particle_block *block) {
+    bool touched = false;
+    WITH_KIND(collider->kind, push_block_as, collider, *block, &touched)
+    return touched;
 }
 
 // The padding keeps the arrays from sharing cache sets.

@@ -39,6 +39,8 @@ struct cloth_state {
     uint32_t view;
     float last_dt; // zero while it has not moved
     bool resting;
+    uint64_t
+        touched; // the colliders that it met in the last update, by place in the view modulo 64
     _Alignas(64) float particles[]; // positions, then previous positions
 };
 
