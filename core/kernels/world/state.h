@@ -1,0 +1,197 @@
+// What a step works on. Bodies are stored in spatial order, in leaves of sixteen, and every field
+// that lanes fetch by index is part of a record of four words.
+//
+// Times are fractions of the step. A shift is a displacement from where the step found a body.
+#pragma once
+
+#include <hitbench/shapes.h>
+
+enum {
+    LEAF = 16,        // bodies in a leaf, and children of a node
+    MAX_HEIGHT = 6,   // levels of nodes above the leaves
+    MAX_TREES = 14,   // six sizes of fixed and of free bodies, the shapeless, and newcomers
+    PAIR_CHUNK = 256, // pairs that a thread takes from the pool at a time
+    END_OF_LIST = -1,
+};
+
+// A body's tag. Comparing two tags puts a pair in its one order: by shape, then by slot.
+enum {
+    TAG_FIXED = 1,
+    TAG_DRIVEN = 2, // pushed by a platform during this step
+    TAG_SLOT_SHIFT = 2,
+    TAG_SLOT_BITS = 0xFFFFFF << TAG_SLOT_SHIFT,
+    TAG_KIND_SHIFT = 26,
+    TAG_VACANT = (HIT_NO_SHAPE + 4) << TAG_KIND_SHIFT | TAG_FIXED,
+};
+
+static inline uint32_t tag_slot(int32_t tag) { return (tag & TAG_SLOT_BITS) >> TAG_SLOT_SHIFT; }
+static inline hit_shape_kind tag_kind(int32_t tag) { return (tag >> TAG_KIND_SHIFT) & 3; }
+
+// A step goes in turns. A call asks a body to act in one of them, at a time; the lowest call wins,
+// which is the latest turn's and within it the earliest.
+enum { CALL_TIME_BITS = 24, LAST_TURN = 126, NO_CALL = INT32_MAX };
+
+static inline int32_t call_for(int turn) { return (LAST_TURN - turn) << CALL_TIME_BITS; }
+
+typedef struct quad {
+    float xyz[3], w;
+} quad;
+
+// The boxes of a leaf's bodies or of a node's children. An unused one is inside out.
+typedef struct box_block {
+    float low[3][LEAF], high[3][LEAF];
+} box_block;
+
+#define FAR_AWAY 1e30F
+
+// A path's time is this once the body has been stopped by a wall while escaping.
+#define BRACED 2.0F
+
+typedef struct body_columns {
+    // These last from step to step.
+    int32_t *tag;
+    quad *place;         // position; how far the body may shift before it must look for new pairs
+    quad *rotation;      // a quaternion
+    quad *size;          // half extents, or radius and half length; inverse mass
+    quad *extent;        // half the size of its box, negative if it has no shape; the largest
+    quad *velocity;      // w is 1 if contacts changed it in the last step
+    quad *gravity;       // w is the mass
+    quad *force;         // added since the last step
+    quad *previous;      // position before the last step
+    int32_t *first_met;  // the last step's `first_pair`
+    bool *resting;       // a flag a leaf: all its bodies are fixed, still and up to date
+
+    // These belong to one step.
+    box_block *boxes;
+    quad *path, *pace;           // shift and its time; velocity from then on, and the tag's bits
+    quad *next_path, *next_pace; // a turn's results, until no thread reads the old ones
+    quad *wish;                  // the velocity that forces alone would give
+    int32_t *first_pair;
+    int32_t *call;
+    int32_t *changed_in, *strayed_in; // turns
+    int32_t *called, *strays;         // lists of bodies, each thread's in its own part
+} body_columns;
+
+// A pair is on a list of each of its bodies. Lanes read this record as floats.
+typedef union pair_ends {
+    struct {
+        int32_t body[2], next[2];
+    };
+    float words[4];
+} pair_ends;
+
+// What lets a body use a pair's plane.
+typedef union pair_terms {
+    struct {
+        float tolerance; // gaps and depths below this count as a touch
+        float bend;      // planes this near in angle may be the two sides of a seam
+        float since;     // when it was found
+        int32_t state;   // PAIR_ flags, and above them the low bits of the latest hit's call
+    };
+    float words[4];
+} pair_terms;
+
+enum {
+    PAIR_FIRM = 1, // the bodies have met on this plane
+    PAIR_WARY = 2, // fast enough that its hit must wait for any earlier one of either body
+    PAIR_CALL_SHIFT = 2,
+    PAIR_CALL_BITS = (1 << 29) - 1, // enough to tell apart the turns that sweep
+};
+
+#define NOT_MET FAR_AWAY
+
+// What outlives the step, as its contacts.
+typedef struct pair_log {
+    pair_ends *ends;
+    quad *meeting; // the normal from the second body to the first, and seconds or NOT_MET
+    int32_t *chunk_size;
+    size_t chunk_count, chunk_capacity;
+} pair_log;
+
+// Bodies never turn, so a plane that separates two of them does so all step. It is a bound that
+// spares most pairs any further geometry.
+typedef struct pair_columns {
+    pair_log log;
+    quad *plane; // the normal, and the gap along it with neither body shifted
+    pair_terms *terms;
+    float *depth_allowed; // how far behind the plane they may go without a sweep
+    int32_t *next_noted;  // chains the pairs that a thread must come back to
+    int32_t *next_chunk;  // chains a thread's chunks
+    size_t chunk_capacity;
+} pair_columns;
+
+// Block k of a level is bounded by box k % LEAF of block k / LEAF of the level above.
+typedef struct box_tree {
+    int32_t first_leaf, leaf_count;
+    int height;
+    int32_t first_node[MAX_HEIGHT]; // of each level, from the one above the leaves
+} box_tree;
+
+// Trees of fixed bodies come first. The last tree holds newcomers, in no order.
+typedef struct box_forest {
+    box_tree trees[MAX_TREES];
+    int tree_count;
+    int32_t fixed_leaves, leaves;
+    box_block *nodes;
+} box_forest;
+
+typedef struct leaf_range {
+    int32_t begin, end;
+} leaf_range;
+
+// What a thread tells the others at a barrier.
+enum {
+    NEWS_WORK = 1,
+    NEWS_STRAYS = 2,
+    NEWS_POOL_FULL = 4,
+    NEWS_STALE_TREES = 8,
+};
+
+// One thread's part of a step. It alone changes the bodies of its leaves and the pairs it found.
+typedef struct step_share {
+    _Alignas(64) leaf_range fixed, free;
+    int32_t *called, *strays;
+    size_t called_count, stray_count;
+    uint64_t *known; // a bit a body, all clear between uses
+    int32_t last_chunk, first_noted;
+    int turn;
+    int scan_from; // scans skip pairs whose bodies last changed in an earlier turn
+    bool last_try; // bodies must make do with the pairs that they have
+    unsigned news;
+    size_t candidates, pairs, box_tests;
+    uint64_t lanes_used, lanes_offered;
+} step_share;
+
+typedef struct step_job {
+    body_columns bodies;
+    pair_columns pairs;
+    box_forest forest;
+    float dt;
+    size_t candidate_limit, box_test_limit;
+    size_t *chunks_taken;
+} step_job;
+
+static inline bool share_owns(const step_share *share, int32_t body) {
+    const int32_t leaf = body / LEAF;
+    return (leaf >= share->free.begin && leaf < share->free.end) ||
+           (leaf >= share->fixed.begin && leaf < share->fixed.end);
+}
+
+static inline void link_pair(const step_job *job, int32_t pair, int side) {
+    pair_ends *ends = &job->pairs.log.ends[pair];
+    int32_t *first = &job->bodies.first_pair[ends->body[side]];
+    ends->next[side] = *first;
+    *first = pair;
+}
+
+static inline int side_of(const pair_ends *ends, int32_t body) { return ends->body[1] == body; }
+
+static inline void note_pair(const step_job *job, step_share *share, int32_t pair) {
+    job->pairs.next_noted[pair] = share->first_noted;
+    share->first_noted = pair;
+}
+
+// For a turn whose calls have no time, so that every caller writes the same.
+static inline void call_body(const step_job *job, int32_t body, int turn) {
+    __atomic_store_n(&job->bodies.call[body], call_for(turn), __ATOMIC_RELAXED);
+}

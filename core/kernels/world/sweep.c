@@ -1,0 +1,127 @@
+// Finds each pair's first hit on its bodies' present courses.
+#include "kernels/world/shape_pairs.h"
+
+// Sweeps hit up to this much early for each metre between the centres and of the motion.
+#define SWEEP_ROUNDING 3e-6F
+// A hit may go ahead of its partner's earlier one if neither body moves further than this.
+#define SLOW_MOTION 0.01F
+
+// The part of the step in which both courses hold.
+typedef struct span {
+    lane start;
+    vec3 shift, motion; // of a against b: at the start, and from then on
+} span;
+
+INLINE span shared_span(const step_job *job, course a, course b) {
+    const lane start = max(a.since, b.since);
+    return (span){start, minus(shift_at(job, a, start), shift_at(job, b, start)),
+                  scaled(minus(a.velocity, b.velocity), mul(sub(splat(1), start), splat(job->dt)))};
+}
+
+INLINE lane_mask crosses_plane(const step_job *job, const indices *pairs, course a, course b) {
+    const span left = shared_span(job, a, b);
+    const contact plane = read_planes(job, pairs);
+    const lane least_gap =
+        add(gap_after(plane, left.shift), min(dot(plane.normal, left.motion), zero()));
+    return unless(less(least_gap, negate(gather(job->pairs.depth_allowed, pairs->at))),
+                  same_vector(left.motion, no_vector()));
+}
+
+// A body gives way to a fixed one. To a free one it gives up only its own speed toward it, and a
+// body that a platform drives gives up nothing.
+INLINE lane_mask gives_way(course body, course partner, lane speed_toward) {
+    const lane_mask runs_into =
+        unless(greater(speed_toward, zero()), has_flag(body.tag, TAG_DRIVEN));
+    return unless(either(is_fixed(partner), runs_into), is_fixed(body));
+}
+
+static void call_sooner(const step_job *job, int32_t body, int32_t call) {
+    int32_t *current = &job->bodies.call[body];
+    int32_t seen = __atomic_load_n(current, __ATOMIC_RELAXED);
+    while (call < seen && !__atomic_compare_exchange_n(current, &seen, call, true, __ATOMIC_RELAXED,
+                                                       __ATOMIC_RELAXED)) {
+    }
+}
+
+// Where two bodies first touch, on the way to a hit.
+typedef struct first_touch {
+    contact touch;
+    lane time; // as a part of the span
+    lane_mask approaches;
+} first_touch;
+
+INLINE first_touch back_off(const step_job *job, int shapes, const pair_bodies *bodies,
+                            const body_sweep *sweep, const deep_impact *found, lane tolerance) {
+    const impact hit = found->hit;
+    contact deep = {negate(found->depth), hit.normal};
+    const lane_mask from_within = both(hit.hit, equal(hit.time, zero()));
+    if (any(from_within)) {
+        const contact at_start = contact_of_bodies(job, shapes, bodies, &sweep->offset).touch;
+        deep = contact_pick(from_within, at_start, deep);
+    }
+    // Shapes too thin to shrink stop a little short, so that they know their side next time.
+    const lane quarter = mul(tolerance, splat(0.25F));
+    const lane closing = negate(dot(deep.normal, sweep->motion));
+    const lane back = min(divide(max(found->depth, quarter), max(closing, splat(1e-20F))), hit.time);
+    return (first_touch){{add(deep.separation, mul(back, closing)), deep.normal},
+                         sub(hit.time, back),
+                         greater(closing, keep(from_within, quarter))};
+}
+
+INLINE void sweep_lanes(const step_job *job, step_share *share, int shapes, list_window at) {
+    const pair_bodies bodies = read_pair_bodies(job, &at.items);
+    const course a = read_courses(job, &bodies.a), b = read_courses(job, &bodies.b);
+    const span left = shared_span(job, a, b);
+    const terms old = read_terms(job, &at.items);
+    const vec3 offset = plus(read_offsets(job, &bodies), left.shift);
+    const lane extent = add(sum_of_magnitudes(offset), sum_of_magnitudes(left.motion));
+    const body_sweep sweep = {offset, left.motion,
+                              add(old.tolerance, mul(extent, splat(SWEEP_ROUNDING)))};
+    const deep_impact found = sweep_of_bodies(job, shapes, &bodies, &sweep);
+    if (!any(found.hit.hit)) {
+        return;
+    }
+    const first_touch first = back_off(job, shapes, &bodies, &sweep, &found, old.tolerance);
+    write_planes(job, &at.items, found.hit.hit, first.touch,
+                 moved(left.shift, left.motion, first.time));
+
+    const vec3 normal = first.touch.normal;
+    const lane_mask closes = both(found.hit.hit, first.approaches);
+    const lane_mask slides_a = both(closes, gives_way(a, b, negate(dot(a.velocity, normal))));
+    const lane_mask slides_b = both(closes, gives_way(b, a, dot(b.velocity, normal)));
+    const lane_mask slides = either(slides_a, slides_b);
+
+    // Hits are ordered by when they get deep, which puts a floor before the edge of its next tile.
+    const lane length = sub(splat(1), left.start);
+    const lane deep_time = min(add(left.start, mul(found.hit.time, length)), splat(1));
+    const lane_int call =
+        to_int(mul(deep_time, splat((1 << CALL_TIME_BITS) - 1))) + call_for(share->turn);
+    const lane top_speed = max(sum_of_magnitudes(a.velocity), sum_of_magnitudes(b.velocity));
+    const lane_mask wary = greater(mul(top_speed, splat(job->dt)), splat(SLOW_MOTION));
+    const lane_int state = (call & PAIR_CALL_BITS) << PAIR_CALL_SHIFT | (old.state & PAIR_FIRM) |
+                           int_pick(wary, int_splat(PAIR_WARY), int_splat(0));
+    const lane since = min(add(left.start, mul(first.time, length)), splat(1));
+    write_terms(job, &at.items,
+                (terms){old.tolerance, old.bend, pick(slides, since, old.since),
+                        int_pick(slides, state, old.state)});
+
+    float allowed[LANES];
+    store(allowed, sub(old.tolerance, min(first.touch.separation, zero())));
+    FOR_EACH_LANE(i, found.hit.hit) { job->pairs.depth_allowed[at.items.at[i]] = allowed[i]; }
+    const indices calls = indices_of(call);
+    FOR_EACH_LANE(i, both(at.real, slides)) { note_pair(job, share, at.items.at[i]); }
+    FOR_EACH_LANE(i, both(at.real, slides_a)) { call_sooner(job, bodies.a.at[i], calls.at[i]); }
+    FOR_EACH_LANE(i, both(at.real, slides_b)) { call_sooner(job, bodies.b.at[i], calls.at[i]); }
+    share->news |= any(slides) ? NEWS_WORK : 0;
+}
+
+static void sweep_queue(const step_job *job, step_share *share, int shapes,
+                        const shape_queue *queue) {
+    for (size_t done = 0; done < queue->count; done += LANES) {
+        sweep_lanes(job, share, shapes, window_of(share, queue->first, done, queue->count));
+    }
+}
+
+void STAGE(sweep)(const step_job *job, step_share *share) {
+    scan_pairs(job, share, crosses_plane, sweep_queue);
+}
