@@ -5,8 +5,8 @@
 #include "scenes/body_scene.h"
 
 typedef struct body_figures {
-    double contacts_per_body;           // pairs within a millimetre, for each free body
-    double mean_overlap, overlap_p99;   // in metres, over the pairs that overlap
+    double contacts_per_body;         // pairs within a millimetre, for each free body
+    double mean_overlap, overlap_p99; // in metres, over the pairs that overlap
     double deepest_overlap;
     size_t outside; // free bodies whose centres have left a built-in scene's room
 } body_figures;

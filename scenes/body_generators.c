@@ -52,7 +52,7 @@ static float cell_centre(uint64_t cell, uint64_t count, float length) {
 
 static float bounding_radius(const hit_shape *shape) {
     const hit_vec3 half = shape->half_extents;
-    return shape->kind == HIT_OBB ? sqrtf(half.x * half.x + half.y * half.y + half.z * half.z)
+    return shape->kind == HIT_OBB       ? sqrtf(half.x * half.x + half.y * half.y + half.z * half.z)
            : shape->kind == HIT_CAPSULE ? shape->radius + shape->half_length
                                         : shape->radius;
 }
@@ -75,7 +75,8 @@ static void add_fixed_box(body_scene *scene, hit_vec3 centre, hit_vec3 half) {
 // The first `count` of the sides, floor and ceiling around a space.
 static void add_walls(body_scene *scene, hit_vec3 centre, hit_vec3 half, size_t count) {
     const float thin = HALF_WALL, x = half.x + thin, y = half.y + thin, z = half.z + thin;
-    const hit_vec3 offsets[] = {{-x, 0, 0}, {x, 0, 0}, {0, 0, -z}, {0, 0, z}, {0, -y, 0}, {0, y, 0}};
+    const hit_vec3 offsets[] = {{-x, 0, 0}, {x, 0, 0},  {0, 0, -z},
+                                {0, 0, z},  {0, -y, 0}, {0, y, 0}};
     for (size_t i = 0; i < count; i++) {
         const hit_vec3 at = offsets[i];
         add_fixed_box(scene, (hit_vec3){centre.x + at.x, centre.y + at.y, centre.z + at.z},
@@ -173,9 +174,10 @@ static void add_town_box(body_scene *scene, random_stream *random, hit_vec3 plot
 static void add_walker(body_scene *scene, random_stream *random, hit_vec3 plot, size_t number) {
     const float radius = random_between(random, 0.25F, 0.45F);
     const hit_vec3 at = {plot.x, 1, plot.z};
-    scene_body *walker = add_body(scene, number % 3 == 0   ? hit_sphere(at, radius)
-                                         : number % 3 == 1 ? hit_capsule(at, radius, 0.5F)
-                                                           : hit_obb(at, (hit_vec3){radius, 0.8F, radius}));
+    scene_body *walker =
+        add_body(scene, number % 3 == 0   ? hit_sphere(at, radius)
+                        : number % 3 == 1 ? hit_capsule(at, radius, 0.5F)
+                                          : hit_obb(at, (hit_vec3){radius, 0.8F, radius}));
     walker->walk_speed = random_between(random, 1, 5);
     walker->jump_speed = random_below(random, 2) ? 4.5F : 0;
     walker->def.velocity = random_heading(random, walker->walk_speed);

@@ -74,14 +74,16 @@ static hit_status steer(body_run *run, uint32_t index) {
     const hit_vec3 heading = random_heading(&random, walker->walk_speed);
     const bool jumps = walker->jump_speed > 0 && is_standing(run, body);
     return hit_body_set_velocity(
-        run->world, body, (hit_vec3){heading.x, jumps ? walker->jump_speed : velocity.y, heading.z});
+        run->world, body,
+        (hit_vec3){heading.x, jumps ? walker->jump_speed : velocity.y, heading.z});
 }
 
 hit_status body_run_step(body_run *run, const hit_tuning *tuning, hit_profile *profile) {
     hit_status status = HIT_OK;
     for (size_t i = 0; i < run->pushed_count && status == HIT_OK; i++) {
         const uint32_t index = run->pushed[i];
-        status = hit_body_add_force(run->world, run->bodies[index], run->scene->bodies[index].force);
+        status =
+            hit_body_add_force(run->world, run->bodies[index], run->scene->bodies[index].force);
     }
     // The walkers take turns, a sixtieth of them a step.
     const size_t turn = run->steps % STEPS_BETWEEN_TURNS;

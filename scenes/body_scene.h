@@ -23,11 +23,14 @@ typedef struct body_scene {
     hit_vec3 gravity;
     scene_body *bodies; // from malloc
     size_t count;
-    size_t warm_steps; // the steps that a benchmark takes before those that it times
+    size_t warm_steps;            // the steps that a benchmark takes before those that it times
+    hit_vec3 room_low, room_high; // the space between a built-in scene's walls; else all zero
 } body_scene;
 
 // Frees the bodies and their names. Takes an all-zero scene too.
 void body_scene_free(body_scene *scene);
+
+enum { LARGEST_BUILTIN_SCENE = 10000000 };
 
 // The built-in scenes: "gas", "pile" and "town". NULL past the last.
 const char *body_scene_builtin_name(size_t index);
@@ -56,3 +59,9 @@ void body_run_free(body_run *run); // takes an all-zero run too
 
 // Applies the scene's forces and steering, then steps once. `tuning` and `profile` may be NULL.
 hit_status body_run_step(body_run *run, const hit_tuning *tuning, hit_profile *profile);
+
+// Takes that many steps.
+bool body_run_steps(body_run *run, size_t steps, const hit_tuning *tuning, failure *why);
+
+// Writes each body's position and velocity into an array like the scene's.
+void body_run_record(const body_run *run, scene_body *bodies);

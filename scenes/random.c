@@ -36,6 +36,12 @@ hit_vec3 random_in_ball(random_stream *stream, float radius) {
     return (hit_vec3){p.x * radius, p.y * radius, p.z * radius};
 }
 
+hit_vec3 random_heading(random_stream *stream, float length) {
+    const disc_point p = random_in_disc(stream);
+    const float scale = length / sqrtf(p.squared_length);
+    return (hit_vec3){p.x * scale, 0, p.y * scale};
+}
+
 // This and the next are Marsaglia's methods (1972), which need no trigonometry.
 hit_vec3 random_on_sphere(random_stream *stream, float radius) {
     const disc_point p = random_in_disc(stream);

@@ -47,6 +47,7 @@ static inline float random_between(random_stream *stream, float low, float high)
 hit_vec3 random_in_box(random_stream *stream, hit_vec3 low, hit_vec3 high);
 hit_vec3 random_in_ball(random_stream *stream, float radius);
 hit_vec3 random_on_sphere(random_stream *stream, float radius);
+hit_vec3 random_heading(random_stream *stream, float length); // level, in any direction
 hit_quat random_rotation(random_stream *stream);
 
 // A shape of the standard workloads, at the origin: sizes in [0.25, 0.75], turned any way.

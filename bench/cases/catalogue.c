@@ -5,9 +5,10 @@
 #include "bench/cases/character_cases.h"
 #include "bench/cases/pair_cases.h"
 #include "bench/cases/response_cases.h"
+#include "bench/cases/step_cases.h"
 
 static case_list (*const groups[])(void) = {
-    pair_cases, response_cases, gather_cases, particle_cases, character_cases, NULL,
+    pair_cases, response_cases, gather_cases, particle_cases, step_cases, character_cases, NULL,
 };
 
 const bench_case *catalogue_at(size_t index) {

@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 enum {
-    OCTAVES = 256,   // a float's exponents
+    OCTAVES = 256,    // a float's exponents
     SIZE_CLASSES = 6, // each of four octaves; the commonest sizes are in the second
     SHAPELESS = 2 * SIZE_CLASSES,
     GROUPS = SHAPELESS + 1,

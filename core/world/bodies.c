@@ -47,10 +47,9 @@ hit_status hit_body_check(const hit_body_def *def) {
         return shape;
     }
     const bool has_mass = def->mass >= HIT_MIN_MASS && def->mass <= HIT_MAX_MASS;
-    return first_error(
-        first_error(check_scale(sizes_of(&def->shape), def->scale),
-                    has_mass ? HIT_OK : HIT_ERROR_MASS),
-        first_error(hit_vec3_check(def->velocity), hit_vec3_check(def->gravity)));
+    return first_error(first_error(check_scale(sizes_of(&def->shape), def->scale),
+                                   has_mass ? HIT_OK : HIT_ERROR_MASS),
+                       first_error(hit_vec3_check(def->velocity), hit_vec3_check(def->gravity)));
 }
 
 // Half the size of the box around a turned shape, and a little more for rounding.
@@ -179,7 +178,8 @@ hit_status hit_world_remove(hit_world *world, hit_body body) {
         return HIT_OK;
     }
     hit_world_vacate(world, i);
-    bodies->tag[i] = HIT_NO_SHAPE << TAG_KIND_SHIFT | (int32_t)body.slot << TAG_SLOT_SHIFT | TAG_FIXED;
+    bodies->tag[i] =
+        HIT_NO_SHAPE << TAG_KIND_SHIFT | (int32_t)body.slot << TAG_SLOT_SHIFT | TAG_FIXED;
     bodies->first_met[i] = first_met;
     slot->next_unused = world->census.first_retired;
     world->census.first_retired = body.slot;

@@ -67,9 +67,10 @@ static size_t read_contacts(const hit_world *world, int32_t index, uint32_t firs
         count++;
         if (capacity > 0) {
             const hit_vec3 normal = vec3_of(meeting);
-            offer(&kept, (hit_body_contact){
-                             handle_at(world, index), handle_at(world, ends->body[!side]), meeting.w,
-                             side ? (hit_vec3){-normal.x, -normal.y, -normal.z} : normal});
+            offer(&kept,
+                  (hit_body_contact){handle_at(world, index), handle_at(world, ends->body[!side]),
+                                     meeting.w,
+                                     side ? (hit_vec3){-normal.x, -normal.y, -normal.z} : normal});
         }
     }
     sort(&kept);

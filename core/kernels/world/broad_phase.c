@@ -27,9 +27,9 @@ INLINE lane_mask overlapping_lanes(const box_block *block, int first, box other)
     lane_mask overlaps = every_lane();
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        overlaps = both(both(overlaps,
-                             less_equal(load(&block->low[axis][first]), splat(other.high[axis]))),
-                        less_equal(splat(other.low[axis]), load(&block->high[axis][first])));
+        overlaps = both(
+            both(overlaps, less_equal(load(&block->low[axis][first]), splat(other.high[axis]))),
+            less_equal(splat(other.low[axis]), load(&block->high[axis][first])));
     }
     return overlaps;
 }
@@ -85,7 +85,8 @@ static void queue_batch(search *self) {
 
 // Pairs some bodies of one leaf with the bodies of another, or with the earlier ones of their own.
 INLINE void pair_with_leaf(search *self, int32_t leaf, uint32_t bodies, int32_t other, bool same) {
-    const box_block *own = &self->job->bodies.boxes[leaf], *theirs = &self->job->bodies.boxes[other];
+    const box_block *own = &self->job->bodies.boxes[leaf],
+                    *theirs = &self->job->bodies.boxes[other];
     size_t count = self->count;
     FOR_EACH_BIT(i, bodies) {
         const box around = box_at(own, i);
@@ -118,7 +119,8 @@ static void meet_leaf(search *self, int32_t other, const box *around_other) {
     const uint32_t theirs = overlapping(&boxes[other], self->around);
     const bool by_own = __builtin_popcount(own) < __builtin_popcount(theirs);
     self->share->box_tests += 2;
-    pair_with_leaf(self, by_own ? leaf : other, by_own ? own : theirs, by_own ? other : leaf, false);
+    pair_with_leaf(self, by_own ? leaf : other, by_own ? own : theirs, by_own ? other : leaf,
+                   false);
 }
 
 static void meet_newcomer(search *self, int32_t leaf, const box *around_leaf) {

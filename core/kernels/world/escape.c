@@ -85,9 +85,12 @@ void STAGE(escape)(const step_job *job, step_share *share) {
     for (size_t done = 0; done < share->called_count; done += LANES) {
         const list_window at = window_of(share, share->called, done, share->called_count);
         const course body = read_courses(job, &at.items);
-        squeeze self = {final_shift(job, body), read_quads(bodies->size, &at.items).w,
-                        is_braced(body),        no_vector(),
-                        no_vector(),            invert(every_lane())};
+        squeeze self = {final_shift(job, body),
+                        read_quads(bodies->size, &at.items).w,
+                        is_braced(body),
+                        no_vector(),
+                        no_vector(),
+                        invert(every_lane())};
         limits walls;
         read_limits(&walls, start_walk(job, &at.items), read_push, &self);
         const vec3 wish = plus(self.lowest, self.highest);

@@ -45,8 +45,9 @@ INLINE void consider(choice *best, const solution *now, int held, bool driving, 
                                                      each->bound, splat(NO_BOUND))
                                               : min(each->bound, zero())};
     const lane_int slot = each->partner_tag & TAG_SLOT_BITS;
-    const lane_mask sooner = either(less(each->rank, best->rank),
-                                    both(equal(each->rank, best->rank), int_less(slot, best->slot)));
+    const lane_mask sooner =
+        either(less(each->rank, best->rank),
+               both(equal(each->rank, best->rank), int_less(slot, best->slot)));
     lane_mask chosen = both(sooner, greater(shortfall(side, now->vector), now->noise));
     // The far side of a seam adds nothing to the near side. If it is a real bend, a sweep finds it.
     for (int i = 0; i < held; i++) {

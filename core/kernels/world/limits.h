@@ -53,9 +53,12 @@ INLINE pair_view next_pair(pair_walk *walk) {
 
 INLINE limit limit_of(const pair_view *pair, lane_mask applies, lane bound, lane rank,
                       lane_int partner_tag) {
-    return (limit){pair->plane.normal, pick(both(pair->real, applies), bound, splat(NO_BOUND)),
-                   rank,               pair->terms.bend,
-                   int_load(pair->partners.at), partner_tag};
+    return (limit){pair->plane.normal,
+                   pick(both(pair->real, applies), bound, splat(NO_BOUND)),
+                   rank,
+                   pair->terms.bend,
+                   int_load(pair->partners.at),
+                   partner_tag};
 }
 
 // Makes the limit of the walk's next pair, and steps past it. It may see a pair more than once.

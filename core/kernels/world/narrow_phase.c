@@ -78,7 +78,8 @@ INLINE void keep_lanes(const step_job *job, step_share *share, int shapes,
     }
 
     const lane tolerance = tolerance_of(touch.normal, a.xyz, b.xyz);
-    lane_mask firm = both(kept, less_equal(touch.separation, of_strays ? splat(-FAR_AWAY) : tolerance));
+    lane_mask firm =
+        both(kept, less_equal(touch.separation, of_strays ? splat(-FAR_AWAY) : tolerance));
     if (shapes == BOXES && any(firm)) {
         firm = both(firm, boxes_block(job, bodies, offset, touch, tolerance));
     }
@@ -86,7 +87,8 @@ INLINE void keep_lanes(const step_job *job, step_share *share, int shapes,
     // Lanes that are not kept all go to the first pair that stays free.
     const pair_columns *pairs = &job->pairs;
     indices to = indices_of(int_splat(pair + count));
-    store_selected(pairs->depth_allowed + pair, kept, sub(tolerance, min(touch.separation, zero())));
+    store_selected(pairs->depth_allowed + pair, kept,
+                   sub(tolerance, min(touch.separation, zero())));
     pairs->log.chunk_size[share->last_chunk] += count;
     FOR_EACH_LANE(i, kept) {
         to.at[i] = pair;

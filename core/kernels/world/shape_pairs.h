@@ -66,7 +66,8 @@ INLINE void scan_pairs(const step_job *job, step_share *share, pair_filter *filt
             listed[count] = pair;
             count += (changes[body[0]] >= changed_in) | (changes[body[1]] >= changed_in);
         }
-        const size_t ready = pairs->next_chunk[chunk] == END_OF_LIST ? count : count - count % LANES;
+        const size_t ready =
+            pairs->next_chunk[chunk] == END_OF_LIST ? count : count - count % LANES;
         for (size_t done = 0; done < ready; done += LANES) {
             const list_window at = window_of(share, listed, done, ready);
             const pair_bodies bodies = read_pair_bodies(job, &at.items);

@@ -23,8 +23,8 @@ INLINE void read_touch(pair_walk *walk, void *context, limit *result) {
     const lane_int tag = bits_of(partner.w);
     const vec3 normal = pair.plane.normal;
     // Of two planes at a seam, the real one is the nearer, and the one the body was moving along.
-    const lane rank = add(pair.plane.separation,
-                          min(absolute(dot(normal, *last_motion)), pair.terms.tolerance));
+    const lane rank =
+        add(pair.plane.separation, min(absolute(dot(normal, *last_motion)), pair.terms.tolerance));
     *result = limit_of(&pair, has_flag(pair.terms.state, PAIR_FIRM),
                        speed_bound(normal, partner.xyz, has_flag(tag, TAG_FIXED)), rank, tag);
 }
@@ -34,8 +34,9 @@ INLINE void call_if_affected(const step_job *job, step_share *share, vec3 before
                              const limit *each) {
     const lane change =
         sub(max(dot(each->normal, after), zero()), max(dot(each->normal, before), zero()));
-    const lane_mask affected = unless(both(is_limit(each), greater(absolute(change), splat(UNNOTICED))),
-                                      has_flag(each->partner_tag, TAG_FIXED));
+    const lane_mask affected =
+        unless(both(is_limit(each), greater(absolute(change), splat(UNNOTICED))),
+               has_flag(each->partner_tag, TAG_FIXED));
     const indices partners = indices_of(each->partner);
     FOR_EACH_LANE(i, affected) {
         call_body(job, partners.at[i], share->turn + 1);

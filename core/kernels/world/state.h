@@ -50,16 +50,16 @@ typedef struct box_block {
 typedef struct body_columns {
     // These last from step to step.
     int32_t *tag;
-    quad *place;         // position; how far the body may shift before it must look for new pairs
-    quad *rotation;      // a quaternion
-    quad *size;          // half extents, or radius and half length; inverse mass
-    quad *extent;        // half the size of its box, negative if it has no shape; the largest
-    quad *velocity;      // w is 1 if contacts changed it in the last step
-    quad *gravity;       // w is the mass
-    quad *force;         // added since the last step
-    quad *previous;      // position before the last step
-    int32_t *first_met;  // the last step's `first_pair`
-    bool *resting;       // a flag a leaf: all its bodies are fixed, still and up to date
+    quad *place;        // position; how far the body may shift before it must look for new pairs
+    quad *rotation;     // a quaternion
+    quad *size;         // half extents, or radius and half length; inverse mass
+    quad *extent;       // half the size of its box, negative if it has no shape; the largest
+    quad *velocity;     // w is 1 if contacts changed it in the last step
+    quad *gravity;      // w is the mass
+    quad *force;        // added since the last step
+    quad *previous;     // position before the last step
+    int32_t *first_met; // the last step's `first_pair`
+    bool *resting;      // a flag a leaf: all its bodies are fixed, still and up to date
 
     // These belong to one step.
     box_block *boxes;

@@ -62,7 +62,8 @@ INLINE first_touch back_off(const step_job *job, int shapes, const pair_bodies *
     // Shapes too thin to shrink stop a little short, so that they know their side next time.
     const lane quarter = mul(tolerance, splat(0.25F));
     const lane closing = negate(dot(deep.normal, sweep->motion));
-    const lane back = min(divide(max(found->depth, quarter), max(closing, splat(1e-20F))), hit.time);
+    const lane back =
+        min(divide(max(found->depth, quarter), max(closing, splat(1e-20F))), hit.time);
     return (first_touch){{add(deep.separation, mul(back, closing)), deep.normal},
                          sub(hit.time, back),
                          greater(closing, keep(from_within, quarter))};
