@@ -20,3 +20,6 @@ const char *input_as_file(const uint8_t *data, size_t size);
 
 // A refusal must start with the file's name, and hold nothing that could steer a terminal.
 void check_refusal(const failure *why, const char *name);
+
+// Reads a scene or an avatar. One that is accepted must start, and a small one must stay finite.
+void check_scene(const char *name, const char *text, size_t size);
