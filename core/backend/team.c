@@ -47,14 +47,16 @@ void hit_stage_begin(worker *self, const char *stage) {
 }
 
 void hit_stage_end(worker *self) {
-    hit_profile *profile = self->profile;
-    if (!profile) {
-        return;
+    if (self->profile) {
+        self->span.end = omp_get_wtime();
+        hit_profile_add(self->profile, self->span);
     }
-    self->span.end = omp_get_wtime();
+}
+
+void hit_profile_add(hit_profile *profile, hit_span span) {
     const size_t slot = __atomic_fetch_add(&profile->count, 1, __ATOMIC_RELAXED);
     if (slot < profile->capacity) {
-        profile->spans[slot] = self->span;
+        profile->spans[slot] = span;
     }
 }
 

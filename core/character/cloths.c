@@ -10,8 +10,7 @@ hit_status hit_cloth_create(hit_crowd *crowd, const hit_cloth_def *def, hit_clot
     sheet_record *sheet = sheet_at(crowd, def->sheet.index);
     cloth_record made = {.sheet = def->sheet.index, .next = joint->first_cloth};
     RETURN_ON_ERROR(hit_copy_sight(crowd, &def->collides_with, &made.sees));
-    const size_t particle_bytes = 6 * sheet->grid->slots * sizeof(float);
-    made.state = hit_allocate(&crowd->allocator, 1, sizeof *made.state + particle_bytes);
+    made.state = hit_allocate(&crowd->allocator, 1, cloth_bytes(sheet->grid));
     uint32_t index = 0;
     const hit_status status = made.state ? hit_pool_take(&crowd->allocator, &crowd->cloths, &index)
                                          : HIT_ERROR_OUT_OF_MEMORY;
@@ -20,8 +19,10 @@ hit_status hit_cloth_create(hit_crowd *crowd, const hit_cloth_def *def, hit_clot
         hit_release(&crowd->allocator, made.sees.groups);
         return status;
     }
-    *made.state = (cloth_state){sheet->grid, (int32_t)def->joint.index, .resting = true};
-    memset(made.state->particles, 0, particle_bytes);
+    memset(made.state, 0, cloth_bytes(sheet->grid));
+    *made.state =
+        (cloth_state){sheet->grid, (int32_t)def->joint.index, .resting = true,
+                      .touched = (void *)(made.state->particles + 6 * sheet->grid->slots)};
     hit_drop_rig(crowd, character_of(crowd, def->joint.index));
     *cloth_at(crowd, index) = made;
     joint->first_cloth = index;

@@ -94,6 +94,7 @@ typedef struct cloth_record {
 typedef struct gathered {
     outfit worn;
     void *memory;
+    size_t bytes;
     bool has_riders; // colliders that chains move
 } gathered;
 
@@ -106,6 +107,10 @@ typedef struct character {
     size_t sight_count;
     size_t joint_count, particle_count, collider_count;
     size_t cost; // of an update, roughly
+    size_t rig_bytes, outfit_bytes;
+    uint32_t object_span;     // most of its objects are among this many from the root on
+    const cloth_state *cloth; // one of them
+    size_t cloth_bytes;
 } character;
 
 typedef enum scratch_use {

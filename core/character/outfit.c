@@ -114,7 +114,8 @@ hit_status hit_gather_outfit(hit_crowd *crowd, const hit_tuning *tuning, uint32_
     if (!hit_carver_allocate(&crowd->allocator, &block)) {
         return HIT_ERROR_OUT_OF_MEMORY;
     }
-    *result = (gathered){lay_out(&block, &fit), block.memory, false};
+    const outfit worn = lay_out(&block, &fit);
+    *result = (gathered){worn, block.memory, block.used, false};
     for (size_t i = 0; i < fit.picked_count; i++) {
         result->has_riders = result->has_riders ||
                              node_at(crowd, (size_t)fit.picked[i].joint)->swung ||

@@ -153,7 +153,8 @@ static void fill_attachments(const hit_crowd *crowd, const schedule *plan, const
         for (uint32_t at = each->first_cloth; at; at = cloth_at(crowd, at)->next) {
             cloth_state *cloth = cloth_at(crowd, at)->state;
             cloth->view = cloth_at(crowd, at)->sees.view;
-            parts->cloths[parts->head->cloth_count++] = cloth;
+            owner->cloth = parts->cloths[parts->head->cloth_count++] = cloth;
+            owner->cloth_bytes = cloth_bytes(cloth->sheet);
             owner->particle_count += cloth->sheet->columns * cloth->sheet->rows;
             owner->cost += cloth->sheet->slots * (size_t)(cloth->sheet->iterations + 4) / 2;
         }
@@ -163,9 +164,22 @@ static void fill_attachments(const hit_crowd *crowd, const schedule *plan, const
     }
 }
 
+// Objects that were made together lie together. Equipment that came later is left out.
+static void find_objects(const schedule *plan, character *owner) {
+
+    owner->object_span = 0;
+    for (size_t i = 0; i < plan->task_count; i++) {
+        const uint32_t after_root = plan->tasks[i].object - owner->root;
+        if (after_root < 2 * plan->task_count && after_root >= owner->object_span) {
+            owner->object_span = after_root + 1;
+        }
+    }
+}
+
 static void wear(hit_crowd *crowd, character *owner, const gathered *result) {
     hit_release(&crowd->allocator, owner->outfit_memory);
     owner->outfit_memory = result->memory;
+    owner->outfit_bytes = result->bytes;
     owner->compiled->worn = result->worn;
     owner->has_riders = result->has_riders;
     owner->collider_count = result->worn.colliders.count;
@@ -200,6 +214,8 @@ static hit_status build(hit_crowd *crowd, const schedule *plan, character *owner
         parts.sights[i] = plan->sights[i];
     }
     owner->compiled = parts.head;
+    owner->rig_bytes = block.used;
+    find_objects(plan, owner);
     owner->sights = parts.sights;
     owner->sight_count = plan->sight_count;
     return HIT_OK;

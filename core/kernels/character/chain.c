@@ -157,11 +157,12 @@ INLINE void swing_joints(const rig *character, joint_row *row, size_t at, poses 
                   record_of(vector_part(turn), turn.w));
 }
 
-static void swing(rig *character, poses all, float dt) {
+static void swing(rig *character, poses all, float dt, lookahead *ahead) {
     for (size_t i = 0; i < character->joint_row_count; i++) {
         joint_row *row = &character->joint_rows[i];
         for (size_t at = first_vector(row->first); at < ROW; at += LANES) {
             coast(character, row, at, dt);
+            look_ahead(ahead, 4);
         }
     }
     if (character->link_rows && dt > 0 && !character->any_resting) {
@@ -182,6 +183,7 @@ static void swing(rig *character, poses all, float dt) {
             joint_row *row = &character->joint_rows[i];
             for (size_t at = first_vector(row->first); at < ROW; at += LANES) {
                 swing_joints(character, row, at, all, dt);
+                look_ahead(ahead, 2 * LANES);
             }
         }
         done = round;

@@ -1,6 +1,7 @@
 // The kernel sets of characters.
 #pragma once
 
+#include "kernels/character/lookahead.h"
 #include "kernels/character/rig.h"
 #include "kernels/kernel_set.h"
 
@@ -25,6 +26,7 @@ typedef struct particle_block {
     float *position; // three arrays, `stride` apart
     const float *radius;
     size_t count, stride;
+    size_t row_step; // from one ROW of particles to the next
 } particle_block;
 
 enum { MAX_PARTICLE_BLOCK = 1024 };
@@ -45,11 +47,11 @@ typedef struct pose_kernels {
 } pose_kernels;
 
 typedef struct chain_kernels {
-    void (*swing)(rig *character, poses all, float dt);
+    void (*swing)(rig *character, poses all, float dt, lookahead *ahead);
 } chain_kernels;
 
 typedef struct cloth_kernels {
-    void (*drape)(const rig *character, poses all, float dt);
+    void (*drape)(const rig *character, poses all, float dt, lookahead *ahead);
 } cloth_kernels;
 
 DECLARE_KERNEL_SET(gather_kernels)

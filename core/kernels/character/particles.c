@@ -15,11 +15,15 @@ INLINE particle particles_at(particle_block block, size_t at) {
 INLINE void push_block_as(hit_collider_kind kind, const ready_collider *shared,
                           particle_block block, bool *touched) {
     const ready_collider collider = *shared;
-    uint16_t near[MAX_PARTICLE_BLOCK / LANES];
+    uint32_t near[MAX_PARTICLE_BLOCK / LANES];
     size_t near_count = 0;
-    for (size_t at = 0; at < block.count; at += LANES) {
-        near[near_count] = (uint16_t)at;
-        near_count += any(is_near(kind, &collider, particles_at(block, at)));
+    for (size_t row = 0, left = block.count; left > 0; row += block.row_step) {
+        const size_t count = left < ROW ? left : ROW;
+        for (size_t at = row; at < row + count; at += LANES) {
+            near[near_count] = (uint32_t)at;
+            near_count += any(is_near(kind, &collider, particles_at(block, at)));
+        }
+        left -= count;
     }
     for (size_t i = 0; i < near_count; i++) {
         const particle p = particles_at(block, near[i]);
@@ -64,7 +68,7 @@ static void push_range(const void *job, size_t begin, size_t end) {
         const size_t last =
             end - space.first < MAX_PARTICLE_BLOCK ? end : space.first + MAX_PARTICLE_BLOCK;
         const particle_block block = {space.position[0], space.radius, last - space.first,
-                                      FLOATS_IN(space.position[0])};
+                                      FLOATS_IN(space.position[0]), ROW};
         FOR_EACH_WINDOW(space.first, last, copy_in, &space, &own.in);
         for (size_t done = 0; done < own.collider_count; done += COLLIDERS_AT_ONCE) {
             const size_t left = own.collider_count - done;

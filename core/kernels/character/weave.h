@@ -3,6 +3,9 @@
 // Particles are sorted into 16 classes by their column and row modulo 4. The constraints between
 // two classes then join two plain runs of memory and share no particle, so a vector of any width
 // solves them with no shuffle, and with the same result as one at a time.
+//
+// The particles with one place in their classes are a patch of 4 × 4, and a ROW of patches is a
+// tile.
 #pragma once
 
 #include "kernels/character/rig.h"
@@ -39,10 +42,14 @@ struct cloth_state {
     uint32_t view;
     float last_dt; // zero while it has not moved
     bool resting;
-    uint64_t
-        touched; // the colliders that it met in the last update, by place in the view modulo 64
-    _Alignas(64) float particles[]; // positions, then previous positions
+    uint64_t *touched; // a tile's colliders of the last update, by place in the view modulo 64
+    _Alignas(64) float particles[]; // positions, previous positions, and then `touched`
 };
+
+static inline size_t cloth_bytes(const weave *grid) {
+    return sizeof(cloth_state) + 6 * grid->slots * sizeof(float) +
+           grid->class_stride / ROW * sizeof(uint64_t);
+}
 
 // How many of `count` columns or rows a class has room for.
 static inline size_t class_side(size_t count) { return (count + WEAVE_PERIOD - 1) / WEAVE_PERIOD; }
