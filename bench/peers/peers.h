@@ -6,6 +6,9 @@
 
 enum { PEER_COUNT = 6 };
 
+// Some peers need kilobytes for a pair or a body, so they sit out larger jobs.
+enum { LARGEST_PEER_SIZE = 262144 };
+
 // "jolt", "box3d", "bullet", "fcl", "ode" and "mujoco", built or not. A peer is an index into this.
 extern const char *const peer_names[PEER_COUNT];
 
@@ -20,8 +23,8 @@ const char *peer_build(size_t peer);
 
 // A peer's way through one of our cases.
 typedef struct peer_case {
-    // Has the name and sizes of ours, and from the same case_input builds the same input. Of the
-    // tuning it reads only `threads`. Its digest is of the peer's own answers and matches nothing.
+    // Has the name of ours, and from the same case_input builds the same input. Of the
+    // tuning it reads only `threads`. It has no digest.
     // Its figures say how far those agree with ours. It points into this struct, so do not copy it.
     bench_case twin;
     bool threaded;          // if not, only one thread may be asked for

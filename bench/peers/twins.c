@@ -14,6 +14,7 @@ bool twin_find(const peer_adapter *adapter, const bench_case *ours, peer_case *f
     }
     *found = (peer_case){.twin = *ours, .ours = ours};
     found->twin.variant = found;
+    found->twin.largest_size = LARGEST_PEER_SIZE;
     for (size_t i = 0; i < adapter->pair_count; i++) {
         if (is_named(ours, adapter->pairs[i].case_name)) {
             found->twin.methods = &pair_twin_methods;
@@ -25,6 +26,11 @@ bool twin_find(const peer_adapter *adapter, const bench_case *ours, peer_case *f
         found->twin.methods = &particle_twin_methods;
         found->entry = adapter->particles;
         found->extra_work = "finds the nearest surface of particles that touch nothing too";
+    } else if (is_named(ours, "step/gas") || is_named(ours, "step/pile")) {
+        found->twin.methods = &step_twin_methods;
+        found->entry = adapter->step;
+        found->extra_work = "finds contact points and solves impulses";
+        found->threaded = true;
     }
     return found->entry != NULL;
 }
