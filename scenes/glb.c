@@ -8,6 +8,8 @@
 
 enum { GLB_MAGIC = 0x46546C67, GLB_VERSION = 2, GLB_JSON = 0x4E4F534A, GLB_DATA = 0x004E4942 };
 
+enum { MAX_JSON_VALUES = 1 << 22 };
+
 // The format is little-endian, as are the processors that hitbench runs on.
 typedef struct glb_chunk {
     uint32_t length, type;
@@ -54,7 +56,24 @@ static bool read_start(const char *bytes, size_t size, glb_start *start, failure
     return check_chunks(bytes, start->file_length, why);
 }
 
-json_t *glb_parse(const char *name, const char *bytes, size_t size, failure *why) {
+// Counting values, not bytes, bounds memory and still lets in a text file with its textures.
+static json_t *parse_text(const char *name, const char *text, size_t size, failure *why) {
+    size_t values = 0;
+    for (size_t i = 0; i < size; i++) {
+        values += text[i] == ',' || text[i] == '[' || text[i] == '{';
+    }
+    if (values > MAX_JSON_VALUES) {
+        fail(why, "%s: its JSON has more than the limit of %d values", name, MAX_JSON_VALUES);
+        return NULL;
+    }
+    // glTF lets a repeated key override the earlier one, and exporters do repeat them.
+    return parse_json_with(JSON_DECODE_INT_AS_REAL, name, text, size, why);
+}
+
+json_t *gltf_parse(const char *name, const char *bytes, size_t size, failure *why) {
+    if (!is_glb(bytes, size)) {
+        return parse_text(name, bytes, size, why);
+    }
     glb_start start = {0};
     if (!read_start(bytes, size, &start, why)) {
         fail_at(why, "%s", name);
@@ -62,7 +81,7 @@ json_t *glb_parse(const char *name, const char *bytes, size_t size, failure *why
     }
     // Some exporters pad the text with zeros, not spaces.
     const char *text = bytes + sizeof start;
-    return parse_json(name, text, strnlen(text, start.json.length), why);
+    return parse_text(name, text, strnlen(text, start.json.length), why);
 }
 
 void glb_write(FILE *to, const char *json, const char *data, size_t data_size) {

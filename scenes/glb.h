@@ -9,8 +9,8 @@
 // Whether the bytes start as binary glTF does, however soon they end.
 bool is_glb(const char *bytes, size_t size);
 
-// The JSON of a file that is whole, for the caller to release.
-json_t *glb_parse(const char *name, const char *bytes, size_t size, failure *why);
+// The JSON of a whole file, binary or text, for the caller to release. Every number is a real.
+json_t *gltf_parse(const char *name, const char *bytes, size_t size, failure *why);
 
 // `data_size` is a multiple of 4, and may be 0.
 void glb_write(FILE *to, const char *json, const char *data, size_t data_size);

@@ -42,19 +42,24 @@ static bool fail_json(const char *text, size_t size, const json_error_t *error, 
     return fail(why, "not valid JSON: %s", excerpt_of(error->text).text);
 }
 
-json_t *parse_json(const char *name, const char *text, size_t size, failure *why) {
+json_t *parse_json_with(size_t flags, const char *name, const char *text, size_t size,
+                        failure *why) {
     const size_t mark = byte_order_mark_size(text, size);
     if (size == mark) {
         fail(why, "%s: is empty; it must hold JSON", name);
         return NULL;
     }
     json_error_t error;
-    json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &error);
+    json_t *root = json_loadb(text + mark, size - mark, flags, &error);
     if (!root) {
         fail_json(text + mark, size - mark, &error, why);
         fail_at(why, "%s:%d:%d", name, error.line, error.column);
     }
     return root;
+}
+
+json_t *parse_json(const char *name, const char *text, size_t size, failure *why) {
+    return parse_json_with(JSON_REJECT_DUPLICATES, name, text, size, why);
 }
 
 json_t *load_json(const char *path, size_t limit, failure *why) {

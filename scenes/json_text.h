@@ -9,6 +9,10 @@
 // Errors read "name:line:column: cause".
 json_t *parse_json(const char *name, const char *text, size_t size, failure *why);
 
+// The same with Jansson's own flags, for a format with other rules.
+json_t *parse_json_with(size_t flags, const char *name, const char *text, size_t size,
+                        failure *why);
+
 // The same for a file of at most `limit` bytes, or for standard input as "-".
 json_t *load_json(const char *path, size_t limit, failure *why);
 

@@ -7,7 +7,6 @@
 #include "scenes/cast_json/cast_json.h"
 #include "scenes/crowd_cast.h"
 #include "scenes/glb.h"
-#include "scenes/json_text.h"
 #include "scenes/scene_file.h"
 #include "scenes/text.h"
 #include "scenes/troupe.h"
@@ -23,8 +22,7 @@ void scene_free(scene *opened) {
 
 static bool parse_avatar(const char *name, const char *bytes, size_t size, scene *opened,
                          failure *why) {
-    json_t *document = is_glb(bytes, size) ? glb_parse(name, bytes, size, why)
-                                           : parse_json(name, bytes, size, why);
+    json_t *document = gltf_parse(name, bytes, size, why);
     const field root = root_field(document, name);
     opened->bodies = (body_scene){.dt = DEFAULT_SCENE_DT, .gravity = DEFAULT_SCENE_GRAVITY};
     const bool valid = document && cast_from_vrm(&root, &opened->characters, why);

@@ -21,7 +21,7 @@ bool names_add(name_index *names, field at, const char *name, failure *why) {
 }
 
 bool read_own_name(field part, name_index *names, cast *owner, const char **name, failure *why) {
-    char *place = format_text("%s[%zu]", part.parent->key, part.index);
+    char *place = format_text("%s[%zu]", excerpt_of(part.parent->key).text, part.index);
     const char *text = place;
     const bool valid =
         read_string(member(&part, "name"), &text, why) && names_add(names, part, text, why);

@@ -1,6 +1,7 @@
 // VRM 0.x's secondary animation, in which a bone and all that descends from it swing.
 #include <stdlib.h>
 
+#include "scenes/text.h"
 #include "scenes/vector.h"
 #include "scenes/vrm/rig.h"
 
@@ -29,7 +30,7 @@ static bool read_collider_group(rig *avatar, field group, failure *why) {
     if (!read_node(avatar, node, &object, why)) {
         return false;
     }
-    add_collider_group(avatar, avatar->out->objects[object].name);
+    add_collider_group(avatar, excerpt_of(avatar->out->objects[object].name).text);
     for (size_t i = 0; i < json_array_size(colliders.value); i++) {
         const field at = element(&colliders, i);
         hit_collider sphere = {.kind = HIT_COLLIDER_SPHERE};
