@@ -22,14 +22,22 @@ typedef struct plan {
     int shard, shard_count; // from 1; 1 of 1 when the catalogue is not split
     const char *peers[MAX_PLAN_PEERS];
     size_t peer_count;
+    bool peers_only;       // --backend named peers and none of ours; tunings give only the threads
     hit_tuning base;       // from --tuning, or all zero
     user_cases *own_cases; // from --scene and --pairs, or NULL
 } plan;
 
-void plan_destroy(plan *self);
+void plan_destroy(plan *self); // takes NULL too
+int plan_most_threads(const plan *self);
 
 // The name of the backend on which a case runs under a tuning.
 const char *case_backend_name(const bench_case *subject, const hit_tuning *tuning);
+
+// Does nothing for a case that needs no rewinding.
+bool case_rewind(const bench_case *subject, void *state, const hit_tuning *tuning, failure *why);
+
+// Whether the status is HIT_OK; if not, its message is the failure.
+bool case_status(hit_status status, failure *why);
 
 // Rewinds, if the case needs it, and runs once.
 bool case_run_once(const bench_case *subject, void *state, const hit_tuning *tuning,

@@ -11,7 +11,11 @@ typedef struct selectors {
     char *filter, *scene, *pairs, *seed, *shard, *tuning, *placement;
     char **backends, **sizes, **threads;
     int full;
-    int peers; // not in the table below: only `run` offers it
+
+    // Not in the table below: a command sets these for itself.
+    int peers;        // every peer that was built
+    bool allow_peers; // --backend may name them
+    bool verifying;   // by default, the sizes that have golden digests, on 1, 2, 3 and 8 threads
 } selectors;
 
 // Put SELECTOR_OPTIONS in a command's table, and they arrive in `given_selectors`.

@@ -29,6 +29,13 @@ placement_name placement_words(placement policy);
 int placement_processors(placement policy);
 int placement_cores(placement policy);
 
+// The most threads worth running by default: `processors`, or fewer where OMP_NUM_THREADS,
+// OMP_THREAD_LIMIT or a CPU quota says so.
+int threads_within_limits(int processors);
+
+// Whether OMP_PROC_BIND or OMP_PLACES has the say on binding, whatever the placement.
+bool openmp_decides_binding(void);
+
 // Binds the calling thread and its OpenMP team, and returns the size of the team that OpenMP really
 // gives. Call it whenever the team's size changes: new workers inherit their parent's processor.
 int bind_team(placement policy, int threads);

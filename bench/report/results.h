@@ -6,7 +6,7 @@
 
 #include "scenes/failure.h"
 
-enum { RESULTS_VERSION = 1, MAX_RESULT_FIGURES = 8 };
+enum { RESULTS_VERSION = 1, MAX_RESULT_FIGURES = 12, MAX_SHARDS = 1024 };
 
 typedef struct result_sample {
     int64_t iterations;
@@ -52,7 +52,7 @@ typedef struct results {
     result_row *rows;
     size_t row_count;
     int missing_shards; // of context.shard_count, after reading
-    uint64_t shards_seen[16];
+    uint64_t shards_seen[MAX_SHARDS / 64];
 } results;
 
 void results_free(results *self);
@@ -60,10 +60,12 @@ void results_free(results *self);
 // Takes over the reference to `context`.
 void results_set_context(results *self, json_t *context);
 
-// Appends a copy of a row that has no samples yet. Earlier row pointers go stale. NULL or false
-// means out of memory.
+// Appends a copy of a row that has no samples yet. Earlier row pointers go stale.
 result_row *results_add_row(results *self, const result_row *row);
-bool result_add_sample(result_row *row, result_sample sample);
+bool result_add_sample(result_row *row, result_sample sample); // always true
+
+// Keeps the first MAX_RESULT_FIGURES, and only finite values.
+void result_add_figure(result_row *row, const char *name, double value);
 
 // The row with the same case, size, backend and threads asked, or NULL.
 const result_row *results_find(const results *self, const result_row *like);
