@@ -36,7 +36,8 @@ void cast_free(cast *owner) {
 
 // sin(2π turns) to within 1e-9, by its series, as libm's differs between platforms.
 static double sine_of_turns(double turns) {
-    const double from_crest = turns - 0.25 - floor(turns + 0.25);
+    const double no_fraction = 0x1.8p52; // adding it rounds to a whole number, with no call
+    const double from_crest = turns - 0.25 - (turns - 0.25 + no_fraction - no_fraction);
     const double x = (0.25 - fabs(from_crest)) * (2 * M_PI), xx = x * x;
     const double high = 1.0 / 362880 - xx * (1.0 / 39916800 - xx * (1.0 / 6227020800));
     return x * (1 - xx * (1.0 / 6 - xx * (1.0 / 120 - xx * (1.0 / 5040 - xx * high))));
@@ -57,14 +58,14 @@ static hit_quat turned(hit_quat q, hit_vec3 axis, double angle) {
                       (float)(q.w * w - q.x * x - q.y * y - q.z * z)};
 }
 
-hit_transform cast_pose(const cast_object *object, double time) {
+hit_transform cast_pose(const cast_object *object, double time, double lead) {
     const cast_animation *motion = &object->animation;
     const double swing =
-        motion->period > 0 ? sine_of_turns(time / motion->period + motion->phase) : 0;
-    hit_transform pose = object->local;
-    pose.position.x += (float)(swing * motion->shift.x + time * motion->velocity.x);
-    pose.position.y += (float)(swing * motion->shift.y + time * motion->velocity.y);
-    pose.position.z += (float)(swing * motion->shift.z + time * motion->velocity.z);
-    pose.rotation = turned(pose.rotation, motion->axis, swing * motion->angle);
-    return pose;
+        motion->period > 0 ? sine_of_turns(time / motion->period + (motion->phase + lead)) : 0;
+    const hit_vec3 rest = object->local.position;
+    return (hit_transform){{rest.x + (float)(swing * motion->shift.x + time * motion->velocity.x),
+                            rest.y + (float)(swing * motion->shift.y + time * motion->velocity.y),
+                            rest.z + (float)(swing * motion->shift.z + time * motion->velocity.z)},
+                           turned(object->local.rotation, motion->axis, swing * motion->angle),
+                           object->local.scale};
 }

@@ -114,5 +114,6 @@ const char *cast_copy_text(cast *owner, const char *text);
 // Frees what the cast holds and leaves it all zero.
 void cast_free(cast *owner);
 
-// An object's local transform at a time in seconds, with the same bits on every platform.
-hit_transform cast_pose(const cast_object *object, double time);
+// An object's local transform at a time in seconds, with the same bits on every platform. `lead` is
+// added to its phase.
+hit_transform cast_pose(const cast_object *object, double time, double lead);

@@ -9,6 +9,8 @@
 
 #define GRID_SPACING 2.0F
 
+enum { MOST_GIGABYTES = 4 };
+
 struct troupe {
     const cast *description;
     hit_crowd *crowd;
@@ -92,14 +94,12 @@ static hit_status dress(troupe *players, size_t copy, size_t object, const cast_
     return status;
 }
 
-static hit_transform on_grid(const troupe *players, size_t copy, size_t parent,
-                             hit_transform pose) {
+static void move_to_grid(const troupe *players, size_t copy, size_t parent, hit_transform *pose) {
     if (copy > 0 && parent == CAST_NONE) {
         const size_t column = copy % players->grid_side, row = copy / players->grid_side;
-        pose.position.x += GRID_SPACING * (float)column;
-        pose.position.z += GRID_SPACING * (float)row;
+        pose->position.x += GRID_SPACING * (float)column;
+        pose->position.z += GRID_SPACING * (float)row;
     }
-    return pose;
 }
 
 static bool create_objects(troupe *players, size_t copy, failure *why) {
@@ -108,7 +108,8 @@ static bool create_objects(troupe *players, size_t copy, failure *why) {
     for (size_t i = 0; i < all->object_count; i++) {
         const size_t index = players->tree.parents_first[i];
         const cast_object *object = &all->objects[index];
-        const hit_transform local = on_grid(players, copy, object->parent, object->local);
+        hit_transform local = object->local;
+        move_to_grid(players, copy, object->parent, &local);
         hit_status status = hit_object_create(
             players->crowd, object_or_none(players, copy, object->parent), &local, &handles[index]);
         if (status == HIT_OK && object->collision.present) {
@@ -227,7 +228,24 @@ static void allocate_handles(troupe *players) {
     players->poses = allocate(copies, players->animated.count * sizeof(hit_transform));
 }
 
+// An object takes about 400 bytes with its share of a chain. A cloth takes 24 bytes a slot, and
+// its sheet, which the copies share, 80.
+size_t troupe_most_copies(const cast *description) {
+    double slots = 0;
+    for (size_t i = 0; i < description->cloth_count; i++) {
+        const hit_sheet_def *sheet = &description->cloths[i].sheet;
+        slots += (double)((sheet->columns + 3) * (sheet->rows + 3) + 256);
+    }
+    const double each = 1000 + 400 * (double)description->object_count + 24 * slots;
+    return (size_t)fmax((MOST_GIGABYTES * 1e9 - 80 * slots) / each, 0);
+}
+
 troupe *troupe_create(const cast *description, size_t copies, failure *why) {
+    if (copies > troupe_most_copies(description)) {
+        fail(why, "these characters are too large: %d GB hold %zu copies of them, not %zu",
+             MOST_GIGABYTES, troupe_most_copies(description), copies);
+        return NULL;
+    }
     troupe *players = allocate(1, sizeof *players);
     *players =
         (troupe){description, .copies = copies, .grid_side = (size_t)ceil(sqrt((double)copies))};
@@ -273,10 +291,10 @@ static void pose_copy(const troupe *players, size_t copy) {
     const double time = (double)players->frame * players->description->dt;
     const float lead = (float)((uint32_t)copy * 0x9E3779B9U >> 8) * 0x1p-24F;
     for (size_t i = 0; i < players->animated.count; i++) {
-        cast_object object = players->description->objects[players->animated.items[i]];
-        object.animation.phase += lead;
-        players->poses[copy * players->animated.count + i] =
-            on_grid(players, copy, object.parent, cast_pose(&object, time));
+        const cast_object *object = &players->description->objects[players->animated.items[i]];
+        hit_transform *pose = &players->poses[copy * players->animated.count + i];
+        *pose = cast_pose(object, time, lead);
+        move_to_grid(players, copy, object->parent, pose);
     }
 }
 

@@ -12,6 +12,9 @@ typedef struct troupe troupe;
 troupe *troupe_create(const cast *description, size_t copies, failure *why);
 void troupe_destroy(troupe *players);
 
+// More copies than this would take too much memory, and are refused.
+size_t troupe_most_copies(const cast *description);
+
 // Applies the changes that are due, animates to the next frame's time and updates the crowd.
 hit_status troupe_advance(troupe *players, const hit_tuning *tuning, hit_profile *profile);
 

@@ -10,9 +10,6 @@
 
 enum { FOR_CHANGES = 420 };
 
-// An object takes about 400 bytes with its share of a chain, and a cloth's particle 24.
-#define MOST_BYTES 4e9
-
 typedef struct crowd_state {
     cast own; // empty where the cast is the user's
     const cast *description;
@@ -194,23 +191,19 @@ case_list character_cases(void) {
     static const crowd_style crowd = STYLE_CROWD, costume = STYLE_COSTUME, hair = STYLE_HAIR;
     static const bench_case cases[] = {
         {"characters/crowd", HIT_FAMILY_CHARACTERS, &methods, &crowd, .sizes = {1, 100},
-         .full_sizes = {1, 10, 100, 1000, 10000}, .largest_size = 40000, .verify_size = 7,
+         .full_sizes = {1, 10, 100, 1000, 10000}, .largest_size = 30000, .verify_size = 7,
          .verify_frames = 120},
         {"characters/costume", HIT_FAMILY_CHARACTERS, &methods, &costume, .sizes = {10},
-         .full_sizes = {1, 100}, .largest_size = 40000, .verify_size = 5, .verify_frames = 120},
+         .full_sizes = {1, 100}, .largest_size = 30000, .verify_size = 5, .verify_frames = 120},
         {"characters/hair", HIT_FAMILY_CHARACTERS, &methods, &hair, .sizes = {1},
-         .full_sizes = {1, 100}, .largest_size = 15000, .verify_size = 3, .verify_frames = 120},
+         .full_sizes = {1, 100}, .largest_size = 10000, .verify_size = 3, .verify_frames = 120},
     };
     return (case_list){cases, sizeof cases / sizeof *cases};
 }
 
 bench_case character_case_of_cast(const char *name, const cast *description) {
     static const case_methods methods = {.create = create_users, CROWD_METHODS};
-    double bytes = 1000 + 400 * (double)description->object_count;
-    for (size_t i = 0; i < description->cloth_count; i++) {
-        bytes += 24 * (double)(particles_in(&description->cloths[i]) + 256);
-    }
-    const size_t largest = 1 + (size_t)(MOST_BYTES / bytes);
+    const size_t largest = troupe_most_copies(description);
     bench_case made = {
         name,         HIT_FAMILY_CHARACTERS,   &methods,         description,
         .sizes = {1}, .largest_size = largest, .verify_size = 1, .verify_frames = 120};

@@ -6,7 +6,7 @@ static const struct {
 } families[HIT_FAMILY_COUNT] = {
     [HIT_FAMILY_OVERLAP] = {"overlap", 4096}, [HIT_FAMILY_CONTACT] = {"contact", 2048},
     [HIT_FAMILY_SWEEP] = {"sweep", 2048},     [HIT_FAMILY_RESPONSE] = {"response", 8192},
-    [HIT_FAMILY_GATHER] = {"gather", 128},    [HIT_FAMILY_PARTICLES] = {"particles", 2},
+    [HIT_FAMILY_GATHER] = {"gather", 128},    [HIT_FAMILY_PARTICLES] = {"particles", 1024},
     [HIT_FAMILY_STEP] = {"step", 512},        [HIT_FAMILY_CHARACTERS] = {"characters", 2},
 };
 

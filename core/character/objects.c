@@ -136,6 +136,7 @@ hit_status hit_objects_set_local(hit_crowd *crowd, const hit_object *objects,
                                  const hit_transform *locals, size_t count) {
     RETURN_ON_ERROR(check_objects(crowd, objects, locals, count));
     for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(local_at(crowd, objects[i].index), 1);
         RETURN_ON_ERROR(check_transform(&locals[i]));
     }
     for (size_t i = 0; i < count; i++) {

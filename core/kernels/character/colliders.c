@@ -8,6 +8,7 @@ typedef struct batch {
     ready_collider *ready;
     int32_t index[LANES];
     lane_int kind_bit;
+    bool worn; // or else in the world already
 } batch;
 
 #define READ(from, field)                                                                          \
@@ -36,11 +37,18 @@ typedef struct readied {
     lane_record origin, axis, taper;
 } readied;
 
+// A round collider's end and its radius, in the world.
+INLINE lane_record placed_ball(const batch *shapes, affine joint, lane_record local) {
+    return shapes->worn ? record_of(placed_point(joint, leading_vec3(local)),
+                                    mul(local.field[3], largest_scale(joint.axes)))
+                        : local;
+}
+
 INLINE readied ready_round(const batch *shapes, affine joint, affine end_joint) {
-    const lane_record first = READ(shapes, position.x), second = READ(shapes, end.x);
-    const vec3 start = placed_point(joint, leading_vec3(first));
-    const vec3 end = placed_point(end_joint, leading_vec3(second));
-    const lane radius = mul(first.field[3], largest_scale(joint.axes)), one = splat(1.0F);
+    const lane_record first = placed_ball(shapes, joint, READ(shapes, position.x));
+    const lane_record second = placed_ball(shapes, end_joint, READ(shapes, end.x));
+    const vec3 start = leading_vec3(first), end = leading_vec3(second);
+    const lane radius = first.field[3], one = splat(1.0F);
     const vec3 span = vec3_pick(among(shapes, CAPSULES), minus(end, start), vec3_splat(0, 1, 0));
     const direction axis = direction_of(span, vec3_splat(0, 1, 0));
     const lane_mask tapered = among(shapes, TAPERED);
@@ -48,8 +56,7 @@ INLINE readied ready_round(const batch *shapes, affine joint, affine end_joint) 
         return (readied){record_of(start, radius), record_of(axis.unit, axis.length),
                          (lane_record){{radius, zero(), one, zero()}}};
     }
-    const lane end_radius =
-        pick(tapered, mul(second.field[3], largest_scale(end_joint.axes)), radius);
+    const lane end_radius = pick(tapered, second.field[3], radius);
     const lane growth = keep(tapered, sub(end_radius, radius)), largest = max(radius, end_radius);
 
     // Where one end's sphere holds the other's, only the larger is left.
@@ -85,12 +92,11 @@ INLINE void ready_boxes(const batch *shapes, frame joint, readied *out) {
     WRITE(shapes, box_z.unit.x, record_of(z.unit, mul(half.z, absolute(dot(axes.z, z.unit)))));
 }
 
-// With no placements, the colliders are in the world already.
 INLINE void make_ready(const worn_colliders *colliders, const placement *placements, bool worn) {
     const affine identity = {{vec3_splat(1, 0, 0), vec3_splat(0, 1, 0), vec3_splat(0, 0, 1)},
                              vec3_splat(0, 0, 0)};
     for (size_t first = 0; first < colliders->count; first += LANES) {
-        batch shapes = {.local = colliders->local, .ready = colliders->ready};
+        batch shapes = {.local = colliders->local, .ready = colliders->ready, .worn = worn};
         number_items(shapes.index, first, colliders->count);
         int32_t kind_bits[LANES];
         for (size_t i = 0; i < LANES; i++) {
