@@ -51,7 +51,7 @@ static bool find_groups(inspection *self, failure *why) {
     self->groups = allocate(self->group_count, sizeof *self->groups);
     memset(&self->wanted, typed.groups ? 0 : UINT8_MAX, sizeof self->wanted);
     bool known = true;
-    for (size_t i = 0, group = 0; known && i < self->group_count; i++) {
+    for (size_t i = 0, group = 0; known && typed.groups && typed.groups[i]; i++) {
         known = find_name(typed.groups[i], names, "group", &group, why);
         for (size_t word = 0; known && word < HIT_TAG_WORDS; word++) {
             self->groups[i] = troupe_groups(self->players)[group];

@@ -17,6 +17,7 @@ struct camera {
     uint32_t *actors, *next_actor; // of what every frame draws, in the order drawn
     json_t *collider_actors;       // by copy, object, asset and shape
     bool *has_bone;                // by object: whether a bone is drawn to it from its parent
+    float wall_size; // fixed boxes this long are drawn clear, as they may enclose the rest
     gathering found;
 };
 
@@ -30,6 +31,16 @@ static size_t parts_of_cast(const cast *characters) {
         count += sheet->columns + sheet->rows;
     }
     return count;
+}
+
+static float width_of_free_bodies(const body_scene *bodies) {
+    float least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < bodies->count; i++) {
+        const hit_body_def *body = &bodies->bodies[i].def;
+        least = body->fixed ? least : fminf(least, body->shape.position.x);
+        most = body->fixed ? most : fmaxf(most, body->shape.position.x);
+    }
+    return most - least;
 }
 
 // A root is a place to stand, not a joint, and chains are drawn in their own colour.
@@ -54,6 +65,7 @@ camera *camera_create(const scene_run *run, movie *film) {
     const scene *played = run->scene;
     camera *self = allocate(1, sizeof *self);
     *self = (camera){.run = run, .film = film, .collider_actors = allocated(json_object())};
+    self->wall_size = width_of_free_bodies(&played->bodies);
     self->has_bone = find_bones(&played->characters);
     self->actors =
         allocate(played->bodies.count + played->copies * parts_of_cast(&played->characters),
@@ -87,8 +99,11 @@ static void draw_bodies(camera *self) {
         shape.half_length *= body->def.scale;
         shape.half_extents = vec_scale(shape.half_extents, body->def.scale);
         const char *name = body->name ? body->name : hit_shape_kind_name(shape.kind);
+        const bool is_wall =
+            shape.kind == HIT_OBB && 2 * vec_length(shape.half_extents) >= self->wall_size;
+        const movie_paint fixed = is_wall ? PAINT_GLASS : PAINT_COLLIDER;
         movie_draw_shape(self->film,
-                         next_part(self, name, body->def.fixed ? PAINT_GLASS : paints[shape.kind]),
+                         next_part(self, name, body->def.fixed ? fixed : paints[shape.kind]),
                          &shape);
     }
 }

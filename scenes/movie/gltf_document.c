@@ -10,6 +10,8 @@
 
 #define DUMP_FLAGS (JSON_COMPACT | JSON_REAL_PRECISION(9))
 
+enum { GLTF_WIDEST = 16 };
+
 static void check_memory(bool sufficed) {
     if (!sufficed) {
         allocated(NULL);
@@ -51,12 +53,15 @@ json_t *gltf_numbers(const float *values, size_t count) {
 }
 
 static void state_range(json_t *accessor, gltf_array array) {
-    float least[3] = {INFINITY, INFINITY, INFINITY};
-    float most[3] = {-INFINITY, -INFINITY, -INFINITY};
+    float least[GLTF_WIDEST] = {0};
+    float most[GLTF_WIDEST] = {0};
     const float *values = array.values;
-    for (size_t i = 0; i < array.count * array.width; i++) {
-        least[i % array.width] = fminf(least[i % array.width], values[i]);
-        most[i % array.width] = fmaxf(most[i % array.width], values[i]);
+    for (size_t axis = 0; axis < array.width; axis++) {
+        least[axis] = most[axis] = values[axis];
+        for (size_t i = 1; i < array.count; i++) {
+            least[axis] = fminf(least[axis], values[i * array.width + axis]);
+            most[axis] = fmaxf(most[axis], values[i * array.width + axis]);
+        }
     }
     gltf_set(accessor, "min", gltf_numbers(least, array.width));
     gltf_set(accessor, "max", gltf_numbers(most, array.width));

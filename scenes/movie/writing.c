@@ -157,8 +157,8 @@ static void add_skin(writer *out, size_t index) {
                         allocate(count, sizeof *skin.joints), allocate(count, sizeof *skin.weights),
                         allocate(count, sizeof *skin.unbind)};
     json_t *parent = json_array_get(json_object_get(out->document.root, "nodes"), index);
-    for (size_t i = 1; i <= count; i++) {
-        gltf_append(parent, "children", json_integer((json_int_t)(index + i)));
+    for (size_t point = index + 1; point <= index + count; point++) {
+        gltf_append(parent, "children", json_integer((json_int_t)point));
     }
     fill_skin(sheet, &skin);
     json_t *node = skinned_node(out, sheet, &skin, json_object_get(parent, "children"));
