@@ -10,6 +10,7 @@ declare -A PACKAGES=(
              ${LIBRARIES[*]}"
     [clang]="clang libomp-dev"
     [fuzz]="libclang-rt-dev"
+    [instructions]="valgrind"
     [json]="jq"
     [lint]="git clang-format clang-tidy shellcheck"
     [arm64]="g++-aarch64-linux-gnu qemu-user"

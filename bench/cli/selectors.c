@@ -1,6 +1,5 @@
 #include "bench/cli/selectors.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -180,15 +179,16 @@ static bool choose_threads(selection *self, failure *why) {
     return true;
 }
 
-static bool read_shard(const char *text, plan *into, failure *why) {
+bool selectors_shard(const selectors *chosen, int *part, int *parts, failure *why) {
+    const char *text = chosen->shard;
     uint64_t shard = 1, count = 1;
     char *copy = allocated(strdup(text ? text : "1/1")), *rest = copy;
     const char *first = strsep(&rest, "/");
     const bool fine = rest && option_whole("", rest, 1, MAX_SHARDS, &count, why) &&
                       option_whole("", first, 1, count, &shard, why);
     free(copy);
-    into->shard = (int)shard;
-    into->shard_count = (int)count;
+    *part = (int)shard;
+    *parts = (int)count;
     return fine || fail(why, "--shard is \"%s\"; it must be I/N, with I from 1 to N and N up to %d",
                         excerpt_of(text).text, MAX_SHARDS);
 }
@@ -213,14 +213,16 @@ static bool read_settings(const selectors *chosen, plan *into, failure *why) {
         into->placement = (placement){0};
     }
     return placement_processors(into->placement) > 0 ||
-           fail(why, "the placement \"%s\" leaves no processor: none that is allowed is such a core",
+           fail(why,
+                "the placement \"%s\" leaves no processor: none that is allowed is such a core",
                 placement_words(into->placement).text);
 }
 
 static const bench_case *find_builtin_scene(const char *name) {
     const bench_case *each = NULL;
     for (size_t i = 0; name && (each = catalogue_at(i)); i++) {
-        const bool is_scene = each->family == HIT_FAMILY_STEP || each->family == HIT_FAMILY_CHARACTERS;
+        const bool is_scene =
+            each->family == HIT_FAMILY_STEP || each->family == HIT_FAMILY_CHARACTERS;
         if (is_scene && strcasecmp(strchr(each->name, '/') + 1, name) == 0) {
             break;
         }
@@ -256,14 +258,16 @@ static void add_job(selection *self, const bench_case *subject, size_t size) {
     }
     const size_t backends = self->backends.count ? self->backends.count : 1;
     const int most_threads = (int)self->threads.values[self->threads.count - 1];
-    plan_job job = {subject, {size, into->seed, most_threads}, NULL, backends * self->threads.count};
+    plan_job job = {
+        subject, {size, into->seed, most_threads}, NULL, backends * self->threads.count};
     job.tunings = allocate(job.tuning_count, sizeof *job.tunings);
     for (size_t i = 0; i < job.tuning_count; i++) {
         hit_tuning *tuning = &job.tunings[i];
         *tuning = into->base;
         tuning->threads = (int)self->threads.values[i % self->threads.count];
         for (int family = 0; self->backends.count && family < HIT_FAMILY_COUNT; family++) {
-            tuning->backend[family] = hit_backend_at(self->backends.values[i / self->threads.count]);
+            tuning->backend[family] =
+                hit_backend_at(self->backends.values[i / self->threads.count]);
         }
     }
     into->jobs = reallocate(into->jobs, into->job_count + 1, sizeof job);
@@ -298,14 +302,21 @@ static void add_case(selection *self, const bench_case *subject) {
     }
 }
 
-static bool add_matching_cases(selection *self, failure *why) {
-    const char *pattern = self->chosen->filter ? self->chosen->filter : "";
-    const int error = regcomp(&self->filter, pattern, REG_EXTENDED | REG_NOSUB | REG_ICASE);
+bool selectors_filter(const selectors *chosen, regex_t *filter, failure *why) {
+    const char *pattern = chosen->filter ? chosen->filter : "";
+    const int error = regcomp(filter, pattern, REG_EXTENDED | REG_NOSUB | REG_ICASE);
     if (error) {
         char cause[128];
-        regerror(error, &self->filter, cause, sizeof cause);
+        regerror(error, filter, cause, sizeof cause);
         return fail(why, "--filter \"%s\" is not a regular expression: %s",
                     excerpt_of(pattern).text, cause);
+    }
+    return true;
+}
+
+static bool add_matching_cases(selection *self, failure *why) {
+    if (!selectors_filter(self->chosen, &self->filter, why)) {
+        return false;
     }
     const bench_case *each = NULL;
     for (size_t i = 0; (each = candidate_at(self, i)); i++) {
@@ -319,7 +330,8 @@ static bool add_matching_cases(selection *self, failure *why) {
         return fail(why, "%s", self->left_out.message);
     }
     if (self->jobs_seen == 0) {
-        return fail(why, "--filter \"%s\" matches no case%s", excerpt_of(pattern).text,
+        return fail(why, "--filter \"%s\" matches no case%s",
+                    excerpt_of(self->chosen->filter ? self->chosen->filter : "").text,
                     self->chosen->scene || self->chosen->pairs ? " of the scene or pairs given"
                                                                : "; hitbench info lists them");
     }
@@ -337,9 +349,9 @@ plan *plan_from_selectors(const selectors *chosen, failure *why) {
     result->seed = DEFAULT_SEED;
     selection self = {.chosen = chosen, .plan = result};
     if (option_whole("--seed", chosen->seed, 0, INT64_MAX, &result->seed, why) &&
-        read_shard(chosen->shard, result, why) && read_lists(&self, chosen->sizes, read_size, why) &&
-        read_settings(chosen, result, why) && choose_threads(&self, why) &&
-        choose_backends(&self, why) && open_own_cases(&self, why) &&
+        selectors_shard(chosen, &result->shard, &result->shard_count, why) &&
+        read_lists(&self, chosen->sizes, read_size, why) && read_settings(chosen, result, why) &&
+        choose_threads(&self, why) && choose_backends(&self, why) && open_own_cases(&self, why) &&
         add_matching_cases(&self, why)) {
         return result;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <popt.h>
+#include <regex.h>
 
 #include "bench/cases/plan.h"
 
@@ -26,3 +27,7 @@ extern const struct poptOption selector_options[];
 
 // Checks the selectors, reads the files that they name, and expands them. Free with plan_destroy.
 plan *plan_from_selectors(const selectors *chosen, failure *why);
+
+// One selector each, for a command that has no plan. Free the filter with regfree.
+bool selectors_filter(const selectors *chosen, regex_t *filter, failure *why);
+bool selectors_shard(const selectors *chosen, int *part, int *parts, failure *why);

@@ -107,8 +107,7 @@ void table_print(const table *self, FILE *to) {
     free(widths);
 }
 
-static void print_markdown_cell(const char *text, FILE *to) {
-    fputs("| ", to);
+void print_as_markdown(const char *text, FILE *to) {
     for (; *text; text++) {
         if (*text == '@') {
             fputs("@&#8203;", to); // keeps a pull request from notifying whoever has that name
@@ -116,6 +115,11 @@ static void print_markdown_cell(const char *text, FILE *to) {
             fprintf(to, "%s%c", strchr("\\`*_[]<>|&~$", *text) ? "\\" : "", *text);
         }
     }
+}
+
+static void print_markdown_cell(const char *text, FILE *to) {
+    fputs("| ", to);
+    print_as_markdown(text, to);
     fputc(' ', to);
 }
 

@@ -23,6 +23,9 @@ void table_gap(table *self);
 void table_print(const table *self, FILE *to);
 void table_print_markdown(const table *self, FILE *to);
 
+// Escapes what Markdown would take for markup within a line.
+void print_as_markdown(const char *text, FILE *to);
+
 typedef struct number_text {
     char text[32];
 } number_text;
