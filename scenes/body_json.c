@@ -88,7 +88,7 @@ bool take_body(const char **at, scene_body *body) {
                        plain_shape_finish(&plain.shape, &body->def.shape) &&
                        body->def.scale <= HIT_MAX_COORDINATE && check_body(body) == HIT_OK;
     if (taken && plain.name.start) {
-        body->name = allocated(strndup(plain.name.start, plain.name.length));
+        body->name = text_of_string(plain.name);
     }
     return taken;
 }

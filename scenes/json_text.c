@@ -42,6 +42,32 @@ static bool fail_json(const char *text, size_t size, const json_error_t *error, 
     return fail(why, "not valid JSON: %s", excerpt_of(error->text).text);
 }
 
+// Jansson spends up to 70 bytes of memory on a byte of text, so the first value's parts are counted
+// before any is built.
+static bool check_part_count(const char *text, size_t size, failure *why) {
+    size_t values = 1, containers = 0, depth = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < size; i++) {
+        const char byte = text[i];
+        if (quoted || byte == '"') {
+            i += quoted && byte == '\\';
+            quoted ^= byte == '"';
+        } else if (byte == '[' || byte == '{') {
+            containers++;
+            depth++;
+        } else if (byte == ',' || byte == ']' || byte == '}') {
+            values++;
+            depth -= byte != ',' && depth > 0;
+        }
+        if (depth == 0 && (byte == '"' || values > 1)) {
+            break;
+        }
+    }
+    return (containers <= MAX_JSON_CONTAINERS && values <= MAX_JSON_VALUES) ||
+           fail(why, "this holds more than the limit of %d arrays and objects, or %d values",
+                MAX_JSON_CONTAINERS, MAX_JSON_VALUES);
+}
+
 json_t *parse_json_with(size_t flags, const char *name, const char *text, size_t size,
                         failure *why) {
     const size_t mark = byte_order_mark_size(text, size);
@@ -49,11 +75,19 @@ json_t *parse_json_with(size_t flags, const char *name, const char *text, size_t
         fail(why, "%s: is empty; it must hold JSON", name);
         return NULL;
     }
+    if (!check_part_count(text, size, why)) {
+        fail_at(why, "%s", name);
+        return NULL;
+    }
     json_error_t error;
     json_t *root = json_loadb(text + mark, size - mark, flags, &error);
     if (!root) {
         fail_json(text + mark, size - mark, &error, why);
-        fail_at(why, "%s:%d:%d", name, error.line, error.column);
+        if (error.line < 0) {
+            fail_at(why, "%s", name);
+        } else {
+            fail_at(why, "%s:%d:%d", name, error.line, error.column);
+        }
     }
     return root;
 }
@@ -75,6 +109,10 @@ json_t *load_json(const char *path, size_t limit, failure *why) {
 json_t *parse_json_piece(const char *text, size_t size, size_t *used, failure *why) {
     const size_t flags =
         JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK;
+    *used = 0;
+    if (!check_part_count(text, size, why)) {
+        return NULL;
+    }
     json_error_t error;
     json_t *value = json_loadb(text, size, flags, &error);
     *used = (size_t)error.position;

@@ -6,6 +6,8 @@
 
 #include "scenes/failure.h"
 
+enum { MAX_JSON_CONTAINERS = 1 << 22, MAX_JSON_VALUES = 1 << 24 };
+
 // Errors read "name:line:column: cause".
 json_t *parse_json(const char *name, const char *text, size_t size, failure *why);
 

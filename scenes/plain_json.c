@@ -1,8 +1,10 @@
 #include "scenes/plain_json.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <utf8proc.h>
 
+#include "scenes/allocate.h"
 #include "scenes/decimal.h"
 
 // Of the escape at `text`; negative unless it is one that needs no further check.
@@ -36,7 +38,18 @@ static inline bool take_quoted(const char **at, text_span *string, bool allow_es
     return true;
 }
 
-bool take_string(const char **at, text_span *string) { return take_quoted(at, string, false); }
+bool take_string(const char **at, text_span *string) { return take_quoted(at, string, true); }
+
+char *text_of_string(text_span string) {
+    if (!memchr(string.start, '\\', string.length)) {
+        return allocated(strndup(string.start, string.length));
+    }
+    json_t *value =
+        allocated(json_loadb(string.start - 1, string.length + 2, JSON_DECODE_ANY, NULL));
+    char *text = allocated(strdup(json_string_value(value)));
+    json_decref(value);
+    return text;
+}
 
 static bool take_word(const char **at, const char *word) {
     *at = after_space(*at);
@@ -91,8 +104,8 @@ bool take_object(const char **at, member_taker *take_member, void *context) {
     }
     for (; !take_byte(at, '}'); count++) {
         if (count == MOST_KEYS || (count > 0 && !take_byte(at, ',')) ||
-            !take_string(at, &keys[count]) || is_repeat(keys, count) || !take_byte(at, ':') ||
-            !take_member(at, keys[count], context)) {
+            !take_quoted(at, &keys[count], false) || is_repeat(keys, count) ||
+            !take_byte(at, ':') || !take_member(at, keys[count], context)) {
             return false;
         }
     }
@@ -108,7 +121,7 @@ static bool take_nested(const char **at, text_span key, void *depth) {
     *at = after_space(*at);
     switch (**at) {
     case '"':
-        return take_quoted(at, &key, true);
+        return take_string(at, &key);
     case '{':
         return inner <= DEEPEST && take_object(at, take_nested, &inner);
     case '[':

@@ -31,7 +31,10 @@ static inline bool take_byte(const char **at, char byte) {
     return *next == byte;
 }
 
-bool take_string(const char **at, text_span *string); // with no escapes
+// The span is what lies between the quotes. text_of_string undoes its escapes, in a new string.
+bool take_string(const char **at, text_span *string);
+char *text_of_string(text_span string);
+
 bool take_bool(const char **at, bool *value);
 bool take_float(const char **at, float *value);
 bool take_vec3(const char **at, hit_vec3 *vector); // within the range of coordinates

@@ -28,6 +28,16 @@ static void faults_in_the_text_are_named_with_their_place(void **state) {
     free(deep);
 }
 
+static void too_many_parts_are_refused_before_they_are_built(void **state) {
+    (void)state;
+    const size_t size = MAX_JSON_CONTAINERS + 3;
+    char *text = memset(allocate(size, 1), '[', size);
+    assert_not_json(text, size, "f: this holds more than the limit of 4194304 arrays and objects");
+    text[1] = '"';
+    assert_not_json(text, size, "not valid JSON");
+    free(text);
+}
+
 static void files_past_their_limit_are_refused(void **state) {
     (void)state;
     failure why;
@@ -74,6 +84,7 @@ static void fields_say_where_what_and_what_would_be_right(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_in_the_text_are_named_with_their_place),
+        cmocka_unit_test(too_many_parts_are_refused_before_they_are_built),
         cmocka_unit_test(files_past_their_limit_are_refused),
         cmocka_unit_test(fields_say_where_what_and_what_would_be_right),
     };

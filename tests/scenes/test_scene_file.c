@@ -47,15 +47,16 @@ static void everything_but_kind_and_size_has_a_default(void **state) {
     "\r\n \"rotation\": [0, 1, 0, 1], \"half_length\": 0.5, \"fixed\": true, \"mass\": 4,"         \
     "\r\n \"velocity\": [5, 0, 0], \"force\": [0, 6, 0], \"gravity\": [0, 0, 7], \"scale\": 8}"
 
-// An escape sends the second body through Jansson.
+// The pair of surrogates sends the third body through Jansson.
 static void every_key_is_read_by_either_path(void **state) {
     (void)state;
-    body_scene scene = scene_of("\xef\xbb\xbf" BODIES(FULL_BODY("é") ",\t" FULL_BODY("\\u00e9")));
-    assert_int_equal(scene.count, 2);
-    for (const scene_body *body = scene.bodies; body < scene.bodies + 2; body++) {
+    body_scene scene = scene_of("\xef\xbb\xbf" BODIES(
+        FULL_BODY("é🎲") ",\t" FULL_BODY("\\u00e9🎲") "," FULL_BODY("é\\ud83c\\udfb2")));
+    assert_int_equal(scene.count, 3);
+    for (const scene_body *body = scene.bodies; body < scene.bodies + 3; body++) {
         const hit_body_def *def = &body->def;
         const hit_shape shape = {HIT_CAPSULE, {1, 2, 3}, {0, 1, 0, 1}, 0.25F, 0.5F, {0, 0, 0}};
-        assert_string_equal(body->name, "é");
+        assert_string_equal(body->name, "é🎲");
         assert_memory_equal(&def->shape, &shape, sizeof shape);
         assert_true(def->fixed && def->mass == 4 && def->velocity.x == 5 && body->force.y == 6);
         assert_true(def->gravity.y == 0 && def->gravity.z == 7 && def->scale == 8);
