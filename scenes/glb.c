@@ -8,8 +8,6 @@
 
 enum { GLB_MAGIC = 0x46546C67, GLB_VERSION = 2, GLB_JSON = 0x4E4F534A, GLB_DATA = 0x004E4942 };
 
-enum { MAX_JSON_VALUES = 1 << 22 };
-
 // The format is little-endian, as are the processors that hitbench runs on.
 typedef struct glb_chunk {
     uint32_t length, type;
@@ -56,17 +54,8 @@ static bool read_start(const char *bytes, size_t size, glb_start *start, failure
     return check_chunks(bytes, start->file_length, why);
 }
 
-// Counting values, not bytes, bounds memory and still lets in a text file with its textures.
+// glTF lets a repeated key override the earlier one, and exporters do repeat them.
 static json_t *parse_text(const char *name, const char *text, size_t size, failure *why) {
-    size_t values = 0;
-    for (size_t i = 0; i < size; i++) {
-        values += text[i] == ',' || text[i] == '[' || text[i] == '{';
-    }
-    if (values > MAX_JSON_VALUES) {
-        fail(why, "%s: its JSON has more than the limit of %d values", name, MAX_JSON_VALUES);
-        return NULL;
-    }
-    // glTF lets a repeated key override the earlier one, and exporters do repeat them.
     return parse_json_with(JSON_DECODE_INT_AS_REAL, name, text, size, why);
 }
 
