@@ -9,7 +9,7 @@
 #include "scenes/allocate.h"
 
 // A peer needs about a second for a step of 100,000 bodies, so large scenes take fewer steps.
-enum { BODY_STEPS_PER_RUN = 500000, FEWEST_STEPS = 5 };
+enum { LARGE_SCENE = 20000, LARGE_SCENE_STEPS = 5 };
 
 typedef struct step_twin {
     const step_adapter *adapter;
@@ -41,9 +41,7 @@ static cpu_set_t join_workers(int threads) {
 static void leave_workers(cpu_set_t own) { sched_setaffinity(0, sizeof own, &own); }
 
 static size_t affordable_steps(size_t wanted, size_t bodies) {
-    size_t most = BODY_STEPS_PER_RUN / bodies;
-    most = most < FEWEST_STEPS ? FEWEST_STEPS : most;
-    return wanted < most ? wanted : most;
+    return bodies > LARGE_SCENE ? LARGE_SCENE_STEPS : wanted;
 }
 
 static bool take_steps(step_twin *self, size_t count) {
