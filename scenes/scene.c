@@ -12,7 +12,7 @@
 #include "scenes/troupe.h"
 #include "scenes/vrm/vrm.h"
 
-enum { DEFAULT_BODY_COUNT = 1000, MAX_CROWD_PARTS = 1 << 24 };
+enum { DEFAULT_BODY_COUNT = 1000 };
 
 void scene_free(scene *opened) {
     body_scene_free(&opened->bodies);
@@ -48,37 +48,10 @@ static bool parse_either(const char *name, const char *bytes, size_t size, scene
     return valid;
 }
 
-static size_t shapes_worn(const cast *characters, const cast_collision *collision) {
-    size_t count = 0;
-    for (size_t i = 0; i < collision->assets.count; i++) {
-        count += characters->assets[collision->assets.items[i]].shape_count;
-    }
-    return count;
-}
-
-size_t scene_most_copies(const scene *opened) {
-    const cast *characters = &opened->characters;
-    size_t parts = characters->object_count;
-    for (size_t i = 0; i < characters->object_count; i++) {
-        parts += shapes_worn(characters, &characters->objects[i].collision);
-    }
-    for (size_t i = 0; i < characters->change_count; i++) {
-        parts += shapes_worn(characters, &characters->changes[i].collision);
-    }
-    for (size_t i = 0; i < characters->cloth_count; i++) {
-        parts += cloth_particles(&characters->cloths[i]);
-    }
-    return parts > 0 ? MAX_CROWD_PARTS / parts : 0;
-}
-
 // Faults such as a cycle of parents show when the characters are put together.
 static bool try_characters(const char *name, scene *opened, failure *why) {
     if (opened->characters.object_count == 0) {
         return true;
-    }
-    if (scene_most_copies(opened) == 0) {
-        return fail(why, "%s: its objects, worn shapes and particles pass the limit of %d", name,
-                    MAX_CROWD_PARTS);
     }
     if (opened->bodies.dt > 1) {
         return fail(why, "%s: dt is %g; with characters it must be 1 or less", name,
@@ -144,9 +117,9 @@ static bool set_copies(const char *name, size_t size, scene *opened, failure *wh
         return fail(why, "%s: has no characters, so --size has nothing to make a crowd of", name);
     }
     opened->copies = size;
-    return size <= scene_most_copies(opened) ||
-           fail(why, "%s: --size is %zu; the limit for these characters is %zu", name, size,
-                scene_most_copies(opened));
+    const size_t most = troupe_most_copies(&opened->characters);
+    return size <= most ||
+           fail(why, "%s: --size is %zu; the limit for these characters is %zu", name, size, most);
 }
 
 static bool open_any(const char *name, size_t size, uint64_t seed, scene *opened, failure *why) {

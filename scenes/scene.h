@@ -19,7 +19,4 @@ bool scene_open(const char *name, size_t size, uint64_t seed, scene *opened, fai
 // The same for the bytes of a scene file or an avatar, which a NUL must follow.
 bool scene_parse(const char *name, const char *bytes, size_t size, scene *opened, failure *why);
 
-// The largest crowd that may be made of its characters.
-size_t scene_most_copies(const scene *opened);
-
 void scene_free(scene *opened);

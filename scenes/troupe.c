@@ -228,15 +228,29 @@ static void allocate_handles(troupe *players) {
     players->poses = allocate(copies, players->animated.count * sizeof(hit_transform));
 }
 
-// An object takes about 400 bytes with its share of a chain. A cloth takes 24 bytes a slot, and
-// its sheet, which the copies share, 80.
+static size_t shapes_worn(const cast *characters, const cast_collision *collision) {
+    size_t count = 0;
+    for (size_t i = 0; i < collision->assets.count; i++) {
+        count += characters->assets[collision->assets.items[i]].shape_count;
+    }
+    return count;
+}
+
+// An object takes about 400 bytes with its share of a chain, and a worn shape 100. A cloth takes 24
+// bytes a slot, and its sheet, which the copies share, 80.
 size_t troupe_most_copies(const cast *description) {
-    double slots = 0;
+    double slots = 0, shapes = 0;
+    for (size_t i = 0; i < description->object_count; i++) {
+        shapes += (double)shapes_worn(description, &description->objects[i].collision);
+    }
+    for (size_t i = 0; i < description->change_count; i++) {
+        shapes += (double)shapes_worn(description, &description->changes[i].collision);
+    }
     for (size_t i = 0; i < description->cloth_count; i++) {
         const hit_sheet_def *sheet = &description->cloths[i].sheet;
         slots += (double)((sheet->columns + 3) * (sheet->rows + 3) + 256);
     }
-    const double each = 1000 + 400 * (double)description->object_count + 24 * slots;
+    const double each = 1000 + 400 * (double)description->object_count + 100 * shapes + 24 * slots;
     return (size_t)fmax((MOST_GIGABYTES * 1e9 - 80 * slots) / each, 0);
 }
 

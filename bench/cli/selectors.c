@@ -223,7 +223,8 @@ static const bench_case *find_builtin_scene(const char *name) {
     for (size_t i = 0; name && (each = catalogue_at(i)); i++) {
         const bool is_scene =
             each->family == HIT_FAMILY_STEP || each->family == HIT_FAMILY_CHARACTERS;
-        if (is_scene && strcasecmp(strchr(each->name, '/') + 1, name) == 0) {
+        if (is_scene && (strcasecmp(strchr(each->name, '/') + 1, name) == 0 ||
+                         strcasecmp(each->name, name) == 0)) {
             break;
         }
     }
