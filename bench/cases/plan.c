@@ -1,6 +1,7 @@
 #include "bench/cases/plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void plan_destroy(plan *self) {
     if (self) {
@@ -19,6 +20,15 @@ int plan_most_threads(const plan *self) {
         most = self->jobs[i].input.threads > most ? self->jobs[i].input.threads : most;
     }
     return most;
+}
+
+bool plan_has_peer(const plan *self, const char *name) {
+    for (size_t i = 0; i < self->peer_count; i++) {
+        if (strcmp(self->peers[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *case_backend_name(const bench_case *subject, const hit_tuning *tuning) {

@@ -29,6 +29,7 @@ typedef struct plan {
 
 void plan_destroy(plan *self); // takes NULL too
 int plan_most_threads(const plan *self);
+bool plan_has_peer(const plan *self, const char *name);
 
 // The name of the backend on which a case runs under a tuning.
 const char *case_backend_name(const bench_case *subject, const hit_tuning *tuning);

@@ -9,6 +9,7 @@
 #include "bench/report/results.h"
 #include "bench/tune/tuning_file.h"
 #include "scenes/allocate.h"
+#include "scenes/output_file.h"
 #include "scenes/text.h"
 
 selectors given_selectors;
@@ -103,10 +104,8 @@ static bool read_thread_count(selection *self, const char *item, failure *why) {
 }
 
 static bool add_peer(plan *into, size_t peer, failure *why) {
-    for (size_t i = 0; i < into->peer_count; i++) {
-        if (into->peers[i] == peer_names[peer]) {
-            return true;
-        }
+    if (plan_has_peer(into, peer_names[peer])) {
+        return true;
     }
     if (!peer_load(peer, why)) {
         return fail_at(why, "%s", peer_names[peer]);
@@ -358,4 +357,15 @@ plan *plan_from_selectors(const selectors *chosen, failure *why) {
     }
     plan_destroy(result);
     return NULL;
+}
+
+bool check_output_path(const selectors *chosen, const char *option, const char *path,
+                       failure *why) {
+    const char *const inputs[] = {chosen->scene, chosen->pairs, chosen->tuning};
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
+        if (inputs[i] && is_same_file(path, inputs[i])) {
+            return fail(why, "%s %s would overwrite an input; name another file", option, path);
+        }
+    }
+    return output_check(path, why);
 }

@@ -31,3 +31,6 @@ plan *plan_from_selectors(const selectors *chosen, failure *why);
 // One selector each, for a command that has no plan. Free the filter with regfree.
 bool selectors_filter(const selectors *chosen, regex_t *filter, failure *why);
 bool selectors_shard(const selectors *chosen, int *part, int *parts, failure *why);
+
+// Whether an option's file can be written, and is none of those that the selectors read.
+bool check_output_path(const selectors *chosen, const char *option, const char *path, failure *why);

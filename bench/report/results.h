@@ -60,7 +60,7 @@ void results_free(results *self);
 // Takes over the reference to `context`.
 void results_set_context(results *self, json_t *context);
 
-// Appends a copy of a row that has no samples yet. Earlier row pointers go stale.
+// Appends a copy of a row, and takes over its samples. Earlier row pointers go stale.
 result_row *results_add_row(results *self, const result_row *row);
 bool result_add_sample(result_row *row, result_sample sample); // always true
 
@@ -80,6 +80,9 @@ result_name result_row_name(const result_row *row);
 // median, scaled to a standard deviation, as a share of it. Both are 0 without samples.
 double result_ns_per_item(const result_row *row);
 double result_noise(const result_row *row);
+
+// The figure that says how many steps or updates one iteration takes.
+#define FRAMES_FIGURE "frames"
 
 // The named figure, or NULL.
 const double *result_figure_value(const result_row *row, const char *name);

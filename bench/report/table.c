@@ -95,7 +95,7 @@ void table_print(const table *self, FILE *to) {
         } else if (widths[each->column] > 0) {
             const char align = alignment(self, each->column);
             const int padding = widths[each->column] - characters(each->text);
-            owed += each->column == 0 ? 0 : align == 'n' ? 1 : 2;
+            owed += each->column == 0 || align == 't' ? 0 : align == 'n' ? 1 : 2;
             owed += align == 'r' ? padding : 0;
             if (each->text[0]) {
                 fprintf(to, "%*s%s", owed, "", each->text);

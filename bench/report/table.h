@@ -5,8 +5,9 @@
 
 typedef struct table table;
 
-// A letter a column: 'l' aligns left, 'r' right, and 'n' left and near, a single space after the
-// column before. Columns past the last letter repeat it. The first row is the heading.
+// A letter a column: 'l' aligns left and 'r' right; 'n' is left and near, a single space after the
+// column before, and 't' touches it. Columns past the last letter repeat it. The first row is the
+// heading.
 table *table_new(const char *alignments);
 void table_free(table *self);
 
