@@ -116,7 +116,6 @@ verdict check_golden(const check *self) {
              "backend scalar differs from the golden digest (%016" PRIx64 ", not %016" PRIx64 ")",
              found, golden->digest);
     }
-    fprintf(stderr, ": %s; if that is meant, see --update-golden in hitbench verify --help\n",
-            why.message);
+    fprintf(stderr, ": %s; verify --update-golden records new ones\n", why.message);
     return known ? VERDICT_DIFFERENT : VERDICT_UNKNOWN;
 }

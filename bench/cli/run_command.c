@@ -22,8 +22,8 @@ static const struct poptOption options[] = {
      "Also time the other engines whose adapters were built", NULL},
     {"repetitions", 0, POPT_ARG_STRING, &repetitions, 0,
      "Of each timing (default: 9, or as few as 3 of a slow case)", "N"},
-    {"min-time", 0, POPT_ARG_STRING, &min_time, 0,
-     "How long a repetition lasts (default: 0.004)", "SECONDS"},
+    {"min-time", 0, POPT_ARG_STRING, &min_time, 0, "How long a repetition lasts (default: 0.004)",
+     "SECONDS"},
     SELECTOR_OPTIONS,
     POPT_TABLEEND};
 
@@ -60,7 +60,8 @@ static void start_results(const plan *work, results *run) {
     json_object_set_new(context, "selection", selection_json(&given_selectors));
     if (given_selectors.tuning) {
         const tuning_file tuned = {work->base, work->placement};
-        json_object_set_new(context, "tuning", tuning_file_json(&tuned, this_topology()->processor));
+        json_object_set_new(context, "tuning",
+                            tuning_file_json(&tuned, this_topology()->processor));
     }
     results_set_context(run, context);
 }
@@ -169,9 +170,10 @@ static exit_code run(operands given, failure *why) {
     const char *path = out_path ? out_path : DEFAULT_OUT;
     timing_effort effort;
     given_selectors.allow_peers = true;
-    plan *work = read_effort(&effort, why) && check_output_path(&given_selectors, "--out", path, why)
-                     ? plan_from_selectors(&given_selectors, why)
-                     : NULL;
+    plan *work =
+        read_effort(&effort, why) && check_output_path(&given_selectors, "--out", path, why)
+            ? plan_from_selectors(&given_selectors, why)
+            : NULL;
     if (!work) {
         return EXIT_BAD_INPUT;
     }
@@ -188,8 +190,9 @@ static exit_code run(operands given, failure *why) {
 const command run_command = {
     .name = "run",
     .summary = "Verify the cases, then time them; print a table and write a result file",
-    .details = "What differs from scalar or from the golden digests is not timed, and the exit code\n"
-               "is then 3. With no selectors it takes about a minute.",
+    .details =
+        "What differs from scalar or from the golden digests is not timed, and the exit code\n"
+        "is then 3. With no selectors it takes about a minute.",
     .example = "hitbench run\n"
                "hitbench run --filter 'sweep/.*obb' --size 65536 --threads 1 --out sweeps.json\n"
                "hitbench run --pairs my_pairs.jsonl --backend scalar,avx2\n"

@@ -211,10 +211,7 @@ static bool read_settings(const selectors *chosen, plan *into, failure *why) {
         warn_user("OMP_PROC_BIND or OMP_PLACES is set, and overrules the placement");
         into->placement = (placement){0};
     }
-    return placement_processors(into->placement) > 0 ||
-           fail(why,
-                "the placement \"%s\" leaves no processor: none that is allowed is such a core",
-                placement_words(into->placement).text);
+    return placement_processors(into->placement) > 0 || fail_placement(into->placement, why);
 }
 
 static const bench_case *find_builtin_scene(const char *name) {

@@ -133,7 +133,8 @@ static exit_code conclude(const verification *self, failure *why) {
         if (!golden_update(golden_path, self->updates, self->update_count, why)) {
             return EXIT_BAD_INPUT;
         }
-        printf("Wrote %zu golden digests. They take effect at the next build.\n", self->update_count);
+        printf("Wrote %zu golden digests. They take effect at the next build.\n",
+               self->update_count);
     }
     return EXIT_FINE;
 }
@@ -161,10 +162,11 @@ static exit_code verify(operands given, failure *why) {
 const command verify_command = {
     .name = "verify",
     .summary = "Check every backend and thread count against scalar and the golden digests",
-    .details = "By default each case runs at its golden size on 1, 2, 3 and 8 threads, and scenes\n"
-               "are also checked after many frames. A difference exits with 3, and names the case,\n"
-               "backend, seed and item; a pair is printed as input for query.\n\n"
-               "After changing a result on purpose, use --update-golden and build again.",
+    .details =
+        "By default each case runs at its golden size on 1, 2, 3 and 8 threads, and scenes\n"
+        "are also checked after many frames. A difference exits with 3, and names the case,\n"
+        "backend, seed and item; a pair is printed as input for query.\n\n"
+        "After changing a result on purpose, use --update-golden and build again.",
     .example = "hitbench verify\n"
                "hitbench verify --filter sweep/ --seed 7 --size 1000000\n"
                "hitbench verify --filter step/ --update-golden results/golden_digests.txt",

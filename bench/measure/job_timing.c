@@ -49,11 +49,7 @@ static void disqualify(contender *self, const char *reason) {
 }
 
 static int place_team(const contest *self, const contender *next) {
-    const int team = bind_team(self->work->placement, next->tuning.threads);
-    if (next->row.peer && team > 1) {
-        unbind_thread(); // a peer starts its own workers, which would inherit one processor
-    }
-    return team;
+    return bind_team(self->work->placement, next->tuning.threads);
 }
 
 static contender *enter(contest *self, const bench_case *subject, void *state,
@@ -108,7 +104,7 @@ static void enter_peer(contest *self, size_t peer) {
     const plan_job *job = self->job;
     const bench_case *twin = &self->peers[peer].twin;
     failure why;
-    unbind_thread();
+    bind_team(self->work->placement, job->input.threads);
     self->peer_states[peer] = twin->methods->create(twin, &job->input, &why);
     // The first backend's tunings hold each thread count once.
     int threads = 0;
@@ -119,7 +115,7 @@ static void enter_peer(contest *self, size_t peer) {
         }
         contender *added =
             enter(self, twin, self->peer_states[peer], &job->tunings[i], peer_names[peer]);
-        place_team(self, added);
+        added->row.threads = place_team(self, added);
         const double start = omp_get_wtime();
         if (added->state && case_run_once(twin, added->state, &added->tuning, NULL, &why)) {
             added->run_seconds = omp_get_wtime() - start;
@@ -196,7 +192,9 @@ bool time_job(const plan *work, size_t job, timing_effort effort, verdict *golde
         enter_ours(&self, &self.job->tunings[i], *golden);
     }
     for (size_t peer = 0; peer < PEER_COUNT; peer++) {
-        if (plan_has_peer(work, peer_names[peer]) && peer_case_find(peer, subject, &self.peers[peer])) {
+        if (plan_has_peer(work, peer_names[peer]) &&
+            peer_case_find(peer, subject, &self.peers[peer]) &&
+            self.job->input.size <= self.peers[peer].twin.largest_size) {
             enter_peer(&self, peer);
         }
     }

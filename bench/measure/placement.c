@@ -63,6 +63,11 @@ int placement_processors(placement policy) { return counts_only(policy).count; }
 
 int placement_cores(placement policy) { return counts_only(policy).cores; }
 
+bool fail_placement(placement policy, failure *why) {
+    return fail(why, "the placement \"%s\" leaves no processor: no %s core is allowed or present",
+                placement_words(policy).text, words[ANY + policy.kind]);
+}
+
 int threads_within_limits(int processors) {
     double most = fmin(processors, omp_get_thread_limit());
     if (getenv("OMP_NUM_THREADS")) {

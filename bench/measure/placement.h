@@ -29,6 +29,9 @@ placement_name placement_words(placement policy);
 int placement_processors(placement policy);
 int placement_cores(placement policy);
 
+// The failure of a placement that may use none.
+bool fail_placement(placement policy, failure *why);
+
 // The most threads worth running by default: `processors`, or fewer where OMP_NUM_THREADS,
 // OMP_THREAD_LIMIT or a CPU quota says so.
 int threads_within_limits(int processors);

@@ -21,8 +21,8 @@ struct collector final : benchmark::BenchmarkReporter {
 
 // Google Benchmark's flags take their defaults from BENCHMARK_* variables in the environment.
 bool initialise() {
-    static char program[] = "hitbench", out[] = "--benchmark_out=",
-                list[] = "--benchmark_list_tests=false";
+    static char program[] = "hitbench",
+                out[] = "--benchmark_out=", list[] = "--benchmark_list_tests=false";
     char *words[] = {program, out, list, nullptr};
     int count = 3;
     benchmark::Initialize(&count, words);

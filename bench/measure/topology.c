@@ -97,9 +97,10 @@ static void name_processor(topology *self) {
     while (length > 0 && name[length - 1] == ' ') {
         length--;
     }
-    char *whole = family && model ? format_text("%.*s (family %s, model %s)", length, name, family, model)
-                  : maker && part ? format_text("%.*s (implementer %s, part %s)", length, name, maker, part)
-                                  : format_text("%.*s", length, name);
+    char *whole =
+        family && model ? format_text("%.*s (family %s, model %s)", length, name, family, model)
+        : maker && part ? format_text("%.*s (implementer %s, part %s)", length, name, maker, part)
+                        : format_text("%.*s", length, name);
     snprintf(self->processor, sizeof self->processor, "%s", excerpt_of(whole).text);
     free(whole);
 }
@@ -214,7 +215,8 @@ static int list_cores(hwloc_obj_t root, hwloc_const_bitmap_t usable, bool spread
     }
     int *starts = allocate(root->arity + 1, sizeof *starts);
     for (unsigned i = 0; i < root->arity; i++) {
-        starts[i + 1] = starts[i] + list_cores(root->children[i], usable, spread, cores + starts[i]);
+        starts[i + 1] =
+            starts[i] + list_cores(root->children[i], usable, spread, cores + starts[i]);
     }
     const int count = starts[root->arity];
     if (spread) {

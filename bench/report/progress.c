@@ -24,8 +24,9 @@ void progress_show(const char *activity, const plan *work, size_t job) {
         return;
     }
     progress_clear();
-    const int width = fprintf(stderr, "[%zu/%zu, %.0f s] %s %.36s", job + 1, work->job_count,
-                              omp_get_wtime() - start, activity, excerpt_of(now->subject->name).text);
+    const int width =
+        fprintf(stderr, "[%zu/%zu, %.0f s] %s %.36s", job + 1, work->job_count,
+                omp_get_wtime() - start, activity, excerpt_of(now->subject->name).text);
     if (terminal) {
         shown_width = width + fprintf(stderr, " at %s", with_commas(now->input.size).text);
     } else {

@@ -38,15 +38,14 @@ static bool require_all(const field *object, const char *const *keys, failure *w
 static bool read_identity(const field *at, result_row *row, failure *why) {
     static const char *const keys[] = {"case", "size", "backend", "threads", NULL};
     int64_t size = 0, threads = 0, asked = 0;
-    const bool fine =
-        require_all(at, keys, why) &&
-        read_text(member(at, "case"), row->case_name, sizeof row->case_name, why) &&
-        read_text(member(at, "backend"), row->backend, sizeof row->backend, why) &&
-        read_text(member(at, "digest"), row->digest, sizeof row->digest, why) &&
-        read_integer(member(at, "size"), 1, INT64_C(1) << 48, &size, why) &&
-        read_integer(member(at, "threads"), 1, HIT_MAX_THREADS, &threads, why) &&
-        read_integer(member(at, "threads_asked"), 1, HIT_MAX_THREADS, &asked, why) &&
-        read_bool(member(at, "peer"), &row->peer, why);
+    const bool fine = require_all(at, keys, why) &&
+                      read_text(member(at, "case"), row->case_name, sizeof row->case_name, why) &&
+                      read_text(member(at, "backend"), row->backend, sizeof row->backend, why) &&
+                      read_text(member(at, "digest"), row->digest, sizeof row->digest, why) &&
+                      read_integer(member(at, "size"), 1, INT64_C(1) << 48, &size, why) &&
+                      read_integer(member(at, "threads"), 1, HIT_MAX_THREADS, &threads, why) &&
+                      read_integer(member(at, "threads_asked"), 1, HIT_MAX_THREADS, &asked, why) &&
+                      read_bool(member(at, "peer"), &row->peer, why);
     row->size = (size_t)size;
     row->threads = (int)threads;
     row->threads_asked = (int)(asked ? asked : threads);
@@ -73,10 +72,19 @@ static bool read_sample(const field *at, result_sample *sample, double *items, f
 
 // Every number that is not one of the layout's own is a figure, like a Google Benchmark counter.
 static void read_figures(json_t *json, result_row *row) {
-    static const char *const not_figures[] = {
-        "size",       "threads",   "threads_asked", "repetitions",      "repetition_index", "items",
-        "iterations", "real_time", "cpu_time",      "items_per_second", "family_index",
-        "per_family_instance_index", NULL};
+    static const char *const not_figures[] = {"size",
+                                              "threads",
+                                              "threads_asked",
+                                              "repetitions",
+                                              "repetition_index",
+                                              "items",
+                                              "iterations",
+                                              "real_time",
+                                              "cpu_time",
+                                              "items_per_second",
+                                              "family_index",
+                                              "per_family_instance_index",
+                                              NULL};
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(json, key, value) {

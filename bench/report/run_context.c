@@ -26,10 +26,10 @@ static json_t *caches_json(const topology *machine) {
     for (hwloc_obj_t each = order.processors[0]; each; each = each->parent) {
         if (hwloc_obj_type_is_cache(each->type)) {
             const struct hwloc_cache_attr_s *cache = &each->attr->cache;
-            json_array_append_new(caches, json_pack("{ss si sI si}", "type", types[cache->type],
-                                                    "level", (int)cache->depth, "size",
-                                                    (json_int_t)cache->size, "num_sharing",
-                                                    hwloc_bitmap_weight(each->cpuset)));
+            json_array_append_new(caches,
+                                  json_pack("{ss si sI si}", "type", types[cache->type], "level",
+                                            (int)cache->depth, "size", (json_int_t)cache->size,
+                                            "num_sharing", hwloc_bitmap_weight(each->cpuset)));
         }
     }
     free(order.processors);
@@ -41,12 +41,11 @@ static json_t *topology_json(const topology *machine) {
     const processor_order slow = topology_order(machine, (placement){.kind = EFFICIENCY_ONLY});
     char *allowed = NULL;
     hwloc_bitmap_list_asprintf(&allowed, machine->allowed);
-    json_t *json = json_pack("{si si si si si si ss}", "packages",
-                             topology_count(machine, HWLOC_OBJ_PACKAGE), "numa_nodes",
-                             topology_count(machine, HWLOC_OBJ_NUMANODE), "l3_caches",
-                             topology_count(machine, HWLOC_OBJ_L3CACHE), "cores", all.cores,
-                             "efficiency_cores", slow.cores, "processors", all.count, "allowed",
-                             allowed);
+    json_t *json =
+        json_pack("{si si si si si si ss}", "packages", topology_count(machine, HWLOC_OBJ_PACKAGE),
+                  "numa_nodes", topology_count(machine, HWLOC_OBJ_NUMANODE), "l3_caches",
+                  topology_count(machine, HWLOC_OBJ_L3CACHE), "cores", all.cores,
+                  "efficiency_cores", slow.cores, "processors", all.count, "allowed", allowed);
     free(allowed);
     free(all.processors);
     free(slow.processors);

@@ -114,7 +114,8 @@ static void add_heading(layout *self) {
 
 // How many times faster `row` is than `base`, or 0 if either has no time.
 static double gain(const result_row *base, const result_row *row) {
-    return base && row && row->sample_count ? result_ns_per_item(base) / result_ns_per_item(row) : 0;
+    return base && row && row->sample_count ? result_ns_per_item(base) / result_ns_per_item(row)
+                                            : 0;
 }
 
 static void add_ratio(table *cells, double ratio) {
@@ -138,7 +139,8 @@ static void add_time(layout *self, const result_row *row, double ratio) {
 
 // The time of a whole frame, for a scene.
 static void add_remark(table *cells, const result_row *row) {
-    const double *frames = row && row->sample_count ? result_figure_value(row, FRAMES_FIGURE) : NULL;
+    const double *frames =
+        row && row->sample_count ? result_figure_value(row, FRAMES_FIGURE) : NULL;
     if (!frames) {
         return;
     }
@@ -213,7 +215,8 @@ static double mean_gain(const results *run, size_t size, const char *backend, in
 static void print_means(const layout *self, const results *run, FILE *to) {
     const int threads = self->threads[0];
     bool first = true;
-    for (group rows = {NULL, run->rows}; self->has_scalar && rows.end < run->rows + run->row_count &&
+    for (group rows = {NULL, run->rows}; self->has_scalar &&
+                                         rows.end < run->rows + run->row_count &&
                                          strcmp(rows.end->case_name, run->rows->case_name) == 0;) {
         rows = group_at(run, rows.end);
         const size_t size = rows.begin->size;
