@@ -1,12 +1,13 @@
 // The built-in scenes of bodies.
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "scenes/allocate.h"
 #include "scenes/body_scene.h"
 #include "scenes/random.h"
 
-enum { BODIES = 0xB0D1E5, BOXES = 0xB0C5E5, WALLS_OF_A_ROOM = 6 };
+enum { BODIES = 0xB0D1E5, PLACES = 0x91ACE5, WALLS_OF_A_ROOM = 6 };
 
 #define MEAN_VOLUME 1.0532 // of the standard shapes, in cubic metres
 #define HALF_WALL 0.5F
@@ -21,29 +22,17 @@ static float root_of(double value, int degree) {
     return (float)high;
 }
 
-// Deals cells out in a scattered order, so that a body's number says nothing of where it is.
-typedef struct dealer {
-    uint64_t cells, stride;
-} dealer;
-
-static uint64_t common_divisor(uint64_t a, uint64_t b) {
-    while (b) {
-        const uint64_t rest = a % b;
-        a = b;
-        b = rest;
+// The numbers below `count` in a random order, so that a body's number says nothing of its place.
+static uint32_t *shuffled(uint64_t count, uint64_t seed) {
+    random_stream random = random_start(seed, PLACES, 0);
+    uint32_t *numbers = allocate(count, sizeof *numbers);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t other = random_below(&random, i + 1);
+        numbers[i] = numbers[other];
+        numbers[other] = i;
     }
-    return a;
+    return numbers;
 }
-
-static dealer dealer_of(uint64_t cells) {
-    uint64_t stride = (uint64_t)((double)cells * 0.6180339887);
-    while (common_divisor(cells, stride) != 1) {
-        stride++;
-    }
-    return (dealer){cells, stride};
-}
-
-static uint64_t deal(dealer from, size_t number) { return number * from.stride % from.cells; }
 
 // The middle of one of `count` cells across a length that is centred on the origin.
 static float cell_centre(uint64_t cell, uint64_t count, float length) {
@@ -90,7 +79,7 @@ static void add_walls(body_scene *scene, hit_vec3 centre, hit_vec3 half, size_t 
 static void generate_gas(size_t size, uint64_t seed, body_scene *scene) {
     const float side = fmaxf(root_of((double)size * MEAN_VOLUME * 10, 3), 3.5F);
     const uint64_t across = (uint64_t)ceilf(root_of((double)size, 3));
-    const dealer cells = dealer_of(across * across * across);
+    uint32_t *cells = shuffled(across * across * across, seed);
     scene->gravity = (hit_vec3){0, 0, 0};
     scene->warm_steps = 30;
     for (size_t i = 0; i < size; i++) {
@@ -100,13 +89,14 @@ static void generate_gas(size_t size, uint64_t seed, body_scene *scene) {
         const float play = fmaxf(side / (float)across / 2 - radius, 0);
         const hit_vec3 jitter =
             random_in_box(&random, (hit_vec3){-play, -play, -play}, (hit_vec3){play, play, play});
-        const uint64_t cell = deal(cells, i);
+        const uint64_t cell = cells[i];
         def->shape.position = (hit_vec3){
             clamped(cell_centre(cell % across, across, side) + jitter.x, inside),
             clamped(cell_centre(cell / across % across, across, side) + jitter.y, inside),
             clamped(cell_centre(cell / across / across, across, side) + jitter.z, inside)};
         def->velocity = random_in_ball(&random, 5);
     }
+    free(cells);
     add_walls(scene, (hit_vec3){0, 0, 0}, (hit_vec3){side / 2, side / 2, side / 2},
               WALLS_OF_A_ROOM);
 }
@@ -117,7 +107,7 @@ static void generate_pile(size_t size, uint64_t seed, body_scene *scene) {
     const float side = fmaxf(root_of((double)size / depth, 2) * (float)settled_spacing, 3.5F);
     const uint64_t across = (uint64_t)(side / spacing + 0.5F);
     const uint64_t layers = (size + across * across - 1) / (across * across);
-    const dealer cells = dealer_of(size);
+    uint32_t *cells = shuffled(layers * across * across, seed);
     scene->warm_steps = 360;
     for (size_t i = 0; i < size; i++) {
         random_stream random = random_start(seed, BODIES, i);
@@ -125,14 +115,13 @@ static void generate_pile(size_t size, uint64_t seed, body_scene *scene) {
         const float inside = side / 2 - bounding_radius(&def->shape);
         const hit_vec3 jitter =
             random_in_box(&random, (hit_vec3){-0.3F, 0, -0.3F}, (hit_vec3){0.3F, 0.2F, 0.3F});
-        const uint64_t cell = deal(cells, i), layer = cell / across / across;
-        // The top layer is not full, so its bodies are spread over the whole floor.
-        const uint64_t column = deal(dealer_of(across * across), cell % (across * across));
+        const uint64_t cell = cells[i], layer = cell / across / across;
         def->shape.position =
-            (hit_vec3){clamped(cell_centre(column % across, across, side) + jitter.x, inside),
+            (hit_vec3){clamped(cell_centre(cell % across, across, side) + jitter.x, inside),
                        1.5F + (float)layer * layer_height + jitter.y,
-                       clamped(cell_centre(column / across, across, side) + jitter.z, inside)};
+                       clamped(cell_centre(cell / across % across, across, side) + jitter.z, inside)};
     }
+    free(cells);
     const float height = (float)layers * layer_height + 4;
     add_walls(scene, (hit_vec3){0, height / 2, 0}, (hit_vec3){side / 2, height / 2, side / 2},
               WALLS_OF_A_ROOM - 1);
@@ -199,10 +188,10 @@ static void generate_town(size_t size, uint64_t seed, body_scene *scene) {
     add_walls(scene, (hit_vec3){0, height / 2, 0}, (hit_vec3){side / 2, height / 2, side / 2},
               size >= 8 ? 4 : 0);
     scene->warm_steps = 60;
-    const dealer plots = dealer_of(across * across);
+    uint32_t *plots = shuffled(across * across, seed);
     for (size_t i = 0; scene->count < size; i++) {
-        random_stream random = random_start(seed, BOXES, i);
-        const uint64_t cell = deal(plots, i);
+        random_stream random = random_start(seed, BODIES, i);
+        const uint64_t cell = plots[i];
         const hit_vec3 plot = {cell_centre(cell % across, across, side), 0,
                                cell_centre(cell / across, across, side)};
         if (random_below(&random, 2)) {
@@ -211,6 +200,7 @@ static void generate_town(size_t size, uint64_t seed, body_scene *scene) {
             add_town_box(scene, &random, plot, side);
         }
     }
+    free(plots);
 }
 
 static const struct generator {
