@@ -42,9 +42,7 @@ static bool fail_json(const char *text, size_t size, const json_error_t *error, 
     return fail(why, "not valid JSON: %s", excerpt_of(error->text).text);
 }
 
-// Jansson spends up to 70 bytes of memory on a byte of text, so the first value's parts are counted
-// before any is built.
-static bool check_part_count(const char *text, size_t size, failure *why) {
+bool check_json_parts(const char *text, size_t size, failure *why) {
     size_t values = 1, containers = 0, depth = 0;
     bool quoted = false;
     for (size_t i = 0; i < size; i++) {
@@ -75,7 +73,7 @@ json_t *parse_json_with(size_t flags, const char *name, const char *text, size_t
         fail(why, "%s: is empty; it must hold JSON", name);
         return NULL;
     }
-    if (!check_part_count(text, size, why)) {
+    if (!check_json_parts(text, size, why)) {
         fail_at(why, "%s", name);
         return NULL;
     }
@@ -110,7 +108,7 @@ json_t *parse_json_piece(const char *text, size_t size, size_t *used, failure *w
     const size_t flags =
         JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK;
     *used = 0;
-    if (!check_part_count(text, size, why)) {
+    if (!check_json_parts(text, size, why)) {
         return NULL;
     }
     json_error_t error;

@@ -8,6 +8,10 @@
 
 enum { MAX_JSON_CONTAINERS = 1 << 22, MAX_JSON_VALUES = 1 << 24 };
 
+// Jansson spends up to 70 bytes of memory on a byte of text, so every parser here first holds the
+// text's first value to those limits.
+bool check_json_parts(const char *text, size_t size, failure *why);
+
 // Errors read "name:line:column: cause".
 json_t *parse_json(const char *name, const char *text, size_t size, failure *why);
 

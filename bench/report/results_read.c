@@ -188,7 +188,7 @@ static json_t *parse_results(const char *name, file_bytes file, failure *why) {
         return NULL;
     }
     json_t *json = parse_json(name, file.bytes, file.size, why);
-    if (!json) {
+    if (!json && check_json_parts(file.bytes, file.size, &(failure){""})) {
         json_error_t error;
         const size_t rest = file.size - (size_t)(first - file.bytes);
         json_decref(json_loadb(first, rest, JSON_REJECT_DUPLICATES, &error));
