@@ -38,6 +38,14 @@ list(TRANSFORM golden_rows REPLACE "^([^ ]+) +([0-9]+) +([0-9]+) +([0-9a-f]+)$"
 list(JOIN golden_rows "\n" golden_rows)
 file(CONFIGURE OUTPUT golden_rows.inc CONTENT "${golden_rows}\n")
 
+# So does all that a report needs.
+find_file(CHART_JS NAMES chart.umd.js chart.min.js REQUIRED
+  PATHS /usr PATH_SUFFIXES share/javascript/chart.js)
+include(${PROJECT_SOURCE_DIR}/scripts/cmake/Embed.cmake)
+hitbench_embed(page_assets.inc chart_js ${CHART_JS}
+  page_js ${CMAKE_CURRENT_SOURCE_DIR}/report/page/page.js
+  page_css ${CMAKE_CURRENT_SOURCE_DIR}/report/page/page.css)
+
 # The commit is looked up at every build, as it changes without any CMake file changing.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 get_target_property(flags hitbench_bench COMPILE_OPTIONS)

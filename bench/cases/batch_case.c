@@ -52,6 +52,14 @@ uint64_t batch_digest(const void *state) {
 
 void batch_spoil(void *state) { spoil_items(state, 0, batch_items(state)); }
 
+size_t batch_figures(void *state, case_figure *figures) {
+    const batch_outputs *self = state;
+    const size_t inputs = self->memory.taken - self->column_count - self->spare_columns;
+    const size_t bytes = inputs * sizeof(float) + self->column_count * self->item_bytes;
+    figures[0] = (case_figure){BYTES_FIGURE, (double)bytes};
+    return 1;
+}
+
 static void run_afresh(batch_outputs *self, const hit_tuning *tuning) {
     batch_spoil(self);
     self->subject->methods->run(self, tuning, NULL);

@@ -45,6 +45,7 @@ static void *create(const bench_case *subject, const case_input *input, failure 
                                     .memory = self->batch.memory,
                                     .count = input->size,
                                     .column_count = flags ? 1 : PAIR_ANSWER_COLUMNS,
+                                    .spare_columns = flags ? PAIR_ANSWER_COLUMNS - 1 : 0,
                                     .item_bytes = flags ? sizeof(uint8_t) : sizeof(float)};
     batch_fill(self, input, make_pair);
     return self;

@@ -15,7 +15,7 @@ static void *create_particles(const bench_case *subject, const case_input *input
     particle_state *self = allocate(1, sizeof *self);
     columns memory = columns_create(3, input->size);
     self->pushed = take_vec3_columns(&memory);
-    self->outputs = (batch_outputs){subject, memory, input->size, 3, sizeof(float)};
+    self->outputs = (batch_outputs){subject, memory, input->size, 3, sizeof(float), 0};
     batch_spoil(self);
     particle_workload_create(&self->workload, *(const hit_collider_kind *)subject->variant,
                              input->size, input->seed);

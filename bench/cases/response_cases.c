@@ -33,7 +33,7 @@ static void *create_slides(const bench_case *subject, const case_input *input, f
     self->slid = take_vec3_columns(&memory);
     self->velocity = take_vec3_columns(&memory);
     self->normal = take_vec3_columns(&memory);
-    self->outputs = (batch_outputs){subject, memory, input->size, OUTPUTS, sizeof(float)};
+    self->outputs = (batch_outputs){subject, memory, input->size, OUTPUTS, sizeof(float), 0};
     batch_fill(self, input, make_slide);
     return self;
 }
@@ -86,7 +86,7 @@ static void *create_escapes(const bench_case *subject, const case_input *input, 
     self->inverse_mass_a = take_column(&memory);
     self->inverse_mass_b = take_column(&memory);
     self->separation = take_column(&memory);
-    self->outputs = (batch_outputs){subject, memory, input->size, OUTPUTS, sizeof(float)};
+    self->outputs = (batch_outputs){subject, memory, input->size, OUTPUTS, sizeof(float), 0};
     batch_fill(self, input, make_escape);
     return self;
 }

@@ -1,11 +1,12 @@
 // Prints a hash of the library's answers. It is also C++, and does no inexact arithmetic of its
 // own, so however it is compiled, a different hash means that the library's bits have changed.
 #include <hitbench/response.h>
+#include <hitbench/world.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 2000 };
+enum { PAIRS = 2000, BODIES = 60, STEPS = 20 };
 
 static uint32_t state = 1, hash;
 
@@ -50,8 +51,8 @@ static hit_shape draw_shape(int kind) {
     return shape;
 }
 
-int main(void) {
-    for (int i = 0; i < ROUNDS; i++) {
+static void query_pairs(void) {
+    for (int i = 0; i < PAIRS; i++) {
         const hit_shape a = draw_shape(i % 3);
         const hit_shape b = draw_shape(i / 3 % 3);
         hit_vec3 motion = draw_vector();
@@ -64,6 +65,32 @@ int main(void) {
         absorb(&impact, sizeof impact);
         absorb(&motion, sizeof motion);
     }
+}
+
+static void step_world(void) {
+    hit_world *world = NULL;
+    hit_body bodies[BODIES];
+    must(hit_world_create(NULL, &world));
+    for (int i = 0; i < BODIES; i++) {
+        hit_body_def def = hit_body_defaults(draw_shape(i % 3));
+        def.velocity = draw_vector();
+        must(hit_world_add(world, &def, &bodies[i]));
+    }
+    const hit_tuning two_threads = hit_tuning_with(NULL, 2);
+    for (int i = 0; i < STEPS; i++) {
+        must(hit_world_step(world, 0.015625F, &two_threads, NULL));
+    }
+    for (int i = 0; i < BODIES; i++) {
+        hit_vec3 position;
+        must(hit_body_position(world, bodies[i], &position));
+        absorb(&position, sizeof position);
+    }
+    hit_world_destroy(world);
+}
+
+int main(void) {
+    query_pairs();
+    step_world();
     printf("%08x\n", (unsigned)hash);
     return 0;
 }
