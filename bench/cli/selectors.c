@@ -108,7 +108,7 @@ static bool add_peer(plan *into, size_t peer, failure *why) {
         return true;
     }
     if (!peer_load(peer, why)) {
-        return fail_at(why, "%s", peer_names[peer]);
+        return false;
     }
     into->peers[into->peer_count++] = peer_names[peer];
     return true;

@@ -69,7 +69,7 @@ static double ratio(const results *run, const result_row *peer, const char *back
 }
 
 static void ratio_cell(table *lines, double value) {
-    table_cell(lines, "%s%s", value > 0 ? three_digits(value).text : "", value > 0 ? "x" : "-");
+    table_cell(lines, "%s%s", value > 0 ? three_digits(value).text : "", value > 0 ? "×" : "-");
 }
 
 static void end_heading(table *lines, const columns *names) {

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "bench/cases/step_cases.h"
 #include "bench/peers/twins.h"
@@ -10,6 +11,8 @@
 
 // A peer needs about a second for a step of 100,000 bodies, so large scenes take fewer steps.
 enum { LARGE_SCENE = 20000, LARGE_SCENE_STEPS = 5 };
+
+enum { SPIN_NANOSECONDS = 20000000 };
 
 typedef struct step_twin {
     const step_adapter *adapter;
@@ -33,6 +36,8 @@ static cpu_set_t join_workers(int threads) {
         CPU_OR(&workers, &workers, &allowed);
     }
     if (CPU_COUNT(&workers) > 0) {
+        // Idle OpenMP workers spin for some milliseconds, which must not be taken from the peer's.
+        nanosleep(&(struct timespec){.tv_nsec = SPIN_NANOSECONDS}, NULL);
         sched_setaffinity(0, sizeof workers, &workers);
     }
     return own;
