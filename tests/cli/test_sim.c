@@ -164,6 +164,18 @@ static void a_text_movie_holds_its_own_data(void **state) {
     json_decref(document);
 }
 
+static void a_scene_file_becomes_a_case_for_each_of_its_parts(void **state) {
+    (void)state;
+    scratch_write_scene("both.json",
+                        "{'bodies': [{'shape': 'sphere', 'radius': 1}], 'objects': [{}]}");
+    scratch_write("empty.json", "{}");
+    const outcome both = run_hitbench("verify", "--scene", "./both.json", "--threads", "1");
+    assert_exit(both, 0);
+    assert_contains(both.out, "step/both.json");
+    assert_contains(both.out, "characters/both.json");
+    assert_refused(run_hitbench("verify", "--scene", "empty.json"), "no bodies and no characters");
+}
+
 static void bad_usage_is_refused_and_loses_nothing(void **state) {
     (void)state;
     scratch_write("s.json", "{}");
@@ -190,6 +202,7 @@ int main(void) {
         cmocka_unit_test(the_movie_follows_the_trace),
         cmocka_unit_test(the_movie_shows_the_trousers_that_are_worn),
         cmocka_unit_test(a_text_movie_holds_its_own_data),
+        cmocka_unit_test(a_scene_file_becomes_a_case_for_each_of_its_parts),
         cmocka_unit_test(bad_usage_is_refused_and_loses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
