@@ -81,6 +81,15 @@ bool is_among(const char *key, const char *const *names) {
     return *names != NULL;
 }
 
+static bool refuse_key(field at, const char *key, const char *const *known, failure *why) {
+    size_t slips = 0;
+    const char *nearest = *known ? nearest_name(key, known, &slips) : "";
+    const bool close = slips <= strlen(key) / 2;
+    return fail_field(at, why, "has the unknown key \"%s\"; %s \"%s\"%s", excerpt_of(key).text,
+                      close ? "did you mean" : "the nearest known one is", nearest,
+                      close ? "?" : "");
+}
+
 bool read_object(field at, const char *const *known, failure *why) {
     if (at.value && !json_is_object(at.value)) {
         return must_be(at, why, "an object");
@@ -89,8 +98,7 @@ bool read_object(field at, const char *const *known, failure *why) {
          entry = json_object_iter_next(at.value, entry)) {
         const char *key = json_object_iter_key(entry);
         if (!is_among(key, known)) {
-            return fail_field(at, why, "has the unknown key \"%s\"; did you mean \"%s\"?",
-                              excerpt_of(key).text, *known ? nearest_name(key, known, NULL) : "");
+            return refuse_key(at, key, known, why);
         }
     }
     return true;

@@ -86,6 +86,7 @@ static void faults_are_named_with_their_place(void **state) {
         {"[]", "s.json: the top level is an array of 0; it must be an object"},
         {"{\"bodys\": []}", "the unknown key \"bodys\"; did you mean \"bodies\"?"},
         {"{\"object\": []}", "did you mean \"objects\"?"},
+        {"{\"remarks\": 1}", "\"remarks\"; the nearest known one is"},
         {"{\"version\": 2, \"novelty\": 1}", "use a newer release"},
         {"{\"dt\": 0}", "s.json: dt is 0; it must be 1e-06 or more"},
         {"{\"bodies\": {}}", "bodies is an object; it must be an array"},
