@@ -15,7 +15,7 @@ target_include_directories(hitbench_bench PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 
 # For the limits that `profile` shows: peak loops on each backend, and kernels that count their work.
 hitbench_add_kernels(hitbench_bench limits/kernels/peak_kernels.c)
-set(counted pair_kernels.c response_kernels.c)
+set(counted pair_kernels.c response_kernels.c character/particles.c character/colliders.c)
 list(TRANSFORM counted PREPEND ${PROJECT_SOURCE_DIR}/core/kernels/)
 hitbench_kernel_objects(hitbench_counting counting ${counted})
 target_compile_options(hitbench_counting PRIVATE -Og)

@@ -2,26 +2,32 @@
 
 #include <string.h>
 
-#include "bench/cases/plan.h"
 #include "bench/limits/operation_graph.h"
+#include "kernels/character/character_kernels.h"
 #include "kernels/pair_kernels.h"
 #include "kernels/response_kernels.h"
 
-enum { COUNTED_PAIRS = 256 };
+enum { COUNTED_ITEMS = 256 };
 
-extern const pair_kernels SET_NAME(counting, pair_kernels);
-extern const response_kernels SET_NAME(counting, response_kernels);
+#define EACH_COUNTED_SET(X) X(pair_kernels) X(response_kernels) X(particle_kernels)
 
 static const void *counting_set(const char *name) {
-    return strcmp(name, "pair_kernels") == 0 ? (const void *)&SET_NAME(counting, pair_kernels)
-                                             : &SET_NAME(counting, response_kernels);
+#define RETURN_IF_NAMED(set)                                                                       \
+    if (strcmp(name, #set) == 0) {                                                                 \
+        return &SET_NAME(counting, set);                                                           \
+    }
+    EACH_COUNTED_SET(RETURN_IF_NAMED)
+    return NULL;
 }
 
-bool work_is_counted(const bench_case *subject) { return subject->family <= HIT_FAMILY_RESPONSE; }
+// Gathering is integer work, and steps and updates have stages instead.
+bool work_is_counted(const bench_case *subject) {
+    return subject->family <= HIT_FAMILY_RESPONSE || subject->family == HIT_FAMILY_PARTICLES;
+}
 
 bool count_work(const bench_case *subject, const case_input *input, work *result, failure *why) {
     static const hit_backend counting = {.name = "counting", .lanes = 1, .own_set = counting_set};
-    const case_input sample = {input->size < COUNTED_PAIRS ? input->size : COUNTED_PAIRS,
+    const case_input sample = {input->size < COUNTED_ITEMS ? input->size : COUNTED_ITEMS,
                                input->seed, 1};
     void *state = subject->methods->create(subject, &sample, why);
     if (!state) {
@@ -29,7 +35,7 @@ bool count_work(const bench_case *subject, const case_input *input, work *result
     }
     const hit_tuning tuning = hit_tuning_with(&counting, 1);
     operation_graph_start();
-    const bool ran = case_run_once(subject, state, &tuning, NULL, why);
+    const hit_status status = subject->methods->run(state, &tuning, NULL);
     const operation_counts counts = operation_graph_finish();
     const double items = (double)subject->methods->items(state);
     subject->methods->destroy(state);
@@ -42,5 +48,5 @@ bool count_work(const bench_case *subject, const case_input *input, work *result
     *result =
         (work){(double)simple / items, (double)counts.of[OPERATION_DIVIDE] / items,
                (double)counts.of[OPERATION_ROOT] / items, (double)(moves * sizeof(float)) / items};
-    return ran;
+    return status == HIT_OK || fail(why, "%s: %s", subject->name, hit_status_message(status));
 }

@@ -25,6 +25,7 @@ struct hit_backend {
 #define SET_ADDRESS(backend, lanes, usable, set) &SET_NAME(backend, set),
 
 #define DECLARE_KERNEL_SET(set)                                                                    \
+    SET_DECLARATION(counting, 1, false, set)                                                       \
     EACH_BACKEND(SET_DECLARATION, set)                                                             \
     static inline const set *set##_of(const struct hit_backend *backend) {                         \
         static const set *const sets[] = {EACH_BACKEND(SET_ADDRESS, set)};                         \
