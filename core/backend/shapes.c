@@ -43,17 +43,6 @@ hit_shape hit_shapes_at(const hit_shapes *shapes, size_t index) {
     return shape;
 }
 
-static hit_status check_coordinate(float value) {
-    if (fabsf(value) <= HIT_MAX_COORDINATE) {
-        return HIT_OK;
-    }
-    return isfinite(value) ? HIT_ERROR_OUT_OF_RANGE : HIT_ERROR_NOT_FINITE;
-}
-
-static hit_status check_size(float value) {
-    return first_error(check_coordinate(value), value < 0 ? HIT_ERROR_NEGATIVE_SIZE : HIT_OK);
-}
-
 hit_status hit_vec3_check(hit_vec3 vector) {
     return first_error(check_coordinate(vector.x),
                        first_error(check_coordinate(vector.y), check_coordinate(vector.z)));

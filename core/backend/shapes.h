@@ -3,10 +3,23 @@
 
 #include <hitbench/shapes.h>
 
+#include <math.h>
+
 #define HAS_XYZ(arrays) ((arrays).x && (arrays).y && (arrays).z)
 
 static inline hit_status first_error(hit_status first, hit_status second) {
     return first != HIT_OK ? first : second;
+}
+
+static inline hit_status check_coordinate(float value) {
+    if (fabsf(value) <= HIT_MAX_COORDINATE) {
+        return HIT_OK;
+    }
+    return isfinite(value) ? HIT_ERROR_OUT_OF_RANGE : HIT_ERROR_NOT_FINITE;
+}
+
+static inline hit_status check_size(float value) {
+    return first_error(check_coordinate(value), value < 0 ? HIT_ERROR_NEGATIVE_SIZE : HIT_OK);
 }
 
 static inline bool is_solid(hit_shape_kind kind) { return (unsigned)kind <= HIT_OBB; }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "character/crowd.h"
+#include "character/space.h"
 
 hit_status hit_cloth_create(hit_crowd *crowd, const hit_cloth_def *def, hit_cloth *cloth) {
     RETURN_ON_ERROR(def && cloth ? CHECK_HANDLE(crowd, sheets, def->sheet) : HIT_ERROR_NULL);
@@ -58,8 +59,7 @@ hit_status hit_cloth_positions(const hit_crowd *crowd, hit_cloth cloth, hit_vec3
     const weave *grid = state->sheet;
     for (size_t row = 0; row < grid->rows; row++) {
         for (size_t column = 0; column < grid->columns; column++) {
-            const float *x = state->particles + weave_slot(grid, column, row);
-            *positions++ = (hit_vec3){x[0], x[grid->slots], x[2 * grid->slots]};
+            *positions++ = take_vec3(state->particles + weave_slot(grid, column, row), grid->slots);
         }
     }
     return HIT_OK;

@@ -30,7 +30,6 @@ hit_status hit_crowd_create(const hit_allocator *allocator, hit_crowd **crowd) {
     return HIT_OK;
 }
 
-// Records that were given back hold no memory, so every slot can be treated alike.
 void hit_crowd_destroy(hit_crowd *crowd) {
     if (!crowd) {
         return;

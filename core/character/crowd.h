@@ -175,14 +175,9 @@ static inline void *scratch_for(hit_crowd *crowd, scratch_use use, size_t count,
         }                                                                                          \
     } while (0)
 
-static inline hit_status check_size(float size) {
-    const hit_shape ball = hit_sphere((hit_vec3){0, 0, 0}, size);
-    return hit_shape_check(&ball);
-}
-
 static inline hit_status check_share(float share) {
-    const hit_status finite = hit_vec3_check((hit_vec3){share, 0, 0});
-    return first_error(finite, share >= 0 && share <= 1 ? HIT_OK : HIT_ERROR_OUT_OF_RANGE);
+    return first_error(check_coordinate(share),
+                       share >= 0 && share <= 1 ? HIT_OK : HIT_ERROR_OUT_OF_RANGE);
 }
 
 // Walks the tree under `top`, parents first: the object after `at` and its descendants, or 0.

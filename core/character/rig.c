@@ -1,5 +1,6 @@
 // Compiling a character into the rows that the kernels run.
 #include "character/schedule.h"
+#include "character/space.h"
 
 enum { ROW_FLOATS = sizeof(joint_row) / sizeof(float) };
 
@@ -48,16 +49,6 @@ static void lay_out(carver *block, const schedule *plan, rig_parts *parts) {
     parts->sights = carve(block, plan->sight_count, sizeof(sight));
 }
 
-static void put_vec3(float rows[3][ROW], size_t lane, hit_vec3 value) {
-    rows[0][lane] = value.x;
-    rows[1][lane] = value.y;
-    rows[2][lane] = value.z;
-}
-
-static hit_vec3 take_vec3(float rows[3][ROW], size_t lane) {
-    return (hit_vec3){rows[0][lane], rows[1][lane], rows[2][lane]};
-}
-
 static void fill_pose_row(const hit_crowd *crowd, const task *tasks, size_t count, pose_row *row) {
     row->first = ROW - count;
     for (size_t lane = 0; lane < ROW; lane++) {
@@ -77,10 +68,10 @@ static void fill_joint_row(const hit_crowd *crowd, const task *tasks, size_t cou
         const chain_record *chain = chain_at(crowd, turned->turned_by);
         chain_joint *joint = joint_of(crowd, turned);
         joint->place = (uint32_t)(number * ROW + lane);
-        put_vec3(row->tail, lane, joint->tail);
-        put_vec3(row->previous, lane, joint->previous);
-        put_vec3(row->gravity, lane, joint->spring.gravity);
-        put_vec3(row->bone, lane, joint->bone);
+        put_vec3(row->tail[0] + lane, ROW, joint->tail);
+        put_vec3(row->previous[0] + lane, ROW, joint->previous);
+        put_vec3(row->gravity[0] + lane, ROW, joint->spring.gravity);
+        put_vec3(row->bone[0] + lane, ROW, joint->bone);
         row->inertia[lane] = 1 - joint->spring.drag;
         row->stiffness[lane] = joint->spring.stiffness;
         row->radius[lane] = joint->spring.radius;
@@ -256,8 +247,8 @@ void hit_drop_rig(hit_crowd *crowd, character *owner) {
         joint_row *row = &owner->compiled->joint_rows[i];
         for (size_t lane = row->first; lane < ROW; lane++) {
             chain_joint *joint = joint_of(crowd, node_at(crowd, (size_t)row->object[lane]));
-            joint->tail = take_vec3(row->tail, lane);
-            joint->previous = take_vec3(row->previous, lane);
+            joint->tail = take_vec3(row->tail[0] + lane, ROW);
+            joint->previous = take_vec3(row->previous[0] + lane, ROW);
             joint->length = row->length[lane];
             joint->resting = row->resting[lane] != 0;
         }

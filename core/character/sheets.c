@@ -37,12 +37,6 @@ static size_t slot_of(const weave *grid, size_t particle) {
     return weave_slot(grid, particle % grid->columns, particle / grid->columns);
 }
 
-static void put_vec3(float *x, size_t stride, hit_vec3 value) {
-    x[0] = value.x;
-    x[stride] = value.y;
-    x[2 * stride] = value.z;
-}
-
 // Slots that hold no particle stay pinned at the joint.
 static void fill_particles(weave *grid, const hit_sheet_def *def) {
     for (size_t slot = 0; slot < grid->slots; slot++) {

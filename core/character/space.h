@@ -5,6 +5,17 @@
 
 #include "kernels/character/rig.h"
 
+// For vectors whose components lie `stride` floats apart.
+static inline void put_vec3(float *x, size_t stride, hit_vec3 value) {
+    x[0] = value.x;
+    x[stride] = value.y;
+    x[2 * stride] = value.z;
+}
+
+static inline hit_vec3 take_vec3(const float *x, size_t stride) {
+    return (hit_vec3){x[0], x[stride], x[2 * stride]};
+}
+
 static inline hit_vec3 point_along(hit_vec3 from, hit_vec3 along, float by) {
     return (hit_vec3){from.x + along.x * by, from.y + along.y * by, from.z + along.z * by};
 }

@@ -13,7 +13,8 @@ static double from_capsule(const hit_collider *collider, point at) {
     double low = 0, high = 1;
     for (int i = 0; i < 70; i++) {
         const double third = (high - low) / 3;
-        if (from_sphere_at(collider, at, low + third) < from_sphere_at(collider, at, high - third)) {
+        if (from_sphere_at(collider, at, low + third) <
+            from_sphere_at(collider, at, high - third)) {
             high -= third;
         } else {
             low += third;

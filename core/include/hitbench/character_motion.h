@@ -50,7 +50,7 @@ typedef struct hit_chain_def {
     const hit_object *joints;
     size_t joint_count;
     const hit_spring *springs; // joint_count - 1 of them
-    hit_object centre;         // in whose space inertia acts; none for the world
+    hit_object centre;         // of this character, in whose space inertia acts; none for the world
     hit_collides_with collides_with;
 
     // Measures each bone from its head to where the next joint was one update earlier, as
@@ -58,6 +58,8 @@ typedef struct hit_chain_def {
     bool lagging_length;
 } hit_chain_def;
 
+// HIT_ERROR_INDEX if a joint does not descend from the one before, and HIT_ERROR_IN_USE if the
+// chain would overlap another. It starts at rest, as a cloth does.
 HIT_API hit_status hit_chain_create(hit_crowd *crowd, const hit_chain_def *def, hit_chain *chain);
 HIT_API hit_status hit_chain_destroy(hit_crowd *crowd, hit_chain chain);
 
@@ -69,7 +71,8 @@ HIT_API hit_status hit_chain_link(hit_crowd *crowd, hit_chain chain, hit_chain n
 
 // ---- Cloth
 
-// A grid of particles and what it is made of. Many cloths can share a sheet.
+// A grid of particles and what it is made of. Many cloths can share a sheet. Its lengths grow with
+// the largest scale of the cloth's joint.
 typedef struct hit_sheet_def {
     size_t columns, rows;      // each from 1 to HIT_MAX_SHEET_SIDE
     const hit_vec3 *positions; // at rest, row by row, in the space of the cloth's joint
