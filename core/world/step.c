@@ -9,7 +9,6 @@ enum {
     ESCAPE_TURNS = 4,
     FIRST_SWEEP_TURN = TOUCH_TURNS + 1,
     FIRST_ESCAPE_TURN = FIRST_SWEEP_TURN + SWEEP_TURNS,
-    EVERY_PAIR = -1,
 };
 _Static_assert(FIRST_ESCAPE_TURN <= LAST_TURN % (PAIR_CALL_BITS / (1 << CALL_TIME_BITS) + 1),
                "no sweep's call, cut to a pair's bits, is zero like that of a pair never hit");

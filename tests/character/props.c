@@ -1,11 +1,5 @@
 #include "tests/character/props.h"
 
-void check_near(double found, double expected, double tolerance, const char *file, int line) {
-    if (!(fabs(found - expected) <= tolerance)) {
-        fail_msg("%s:%d: %.9g is not within %g of %.9g", file, line, found, tolerance, expected);
-    }
-}
-
 int open_crowd(void **state) {
     hit_crowd *crowd = NULL;
     assert_ok(hit_crowd_create(NULL, &crowd));

@@ -11,10 +11,6 @@
 #define FRAME (1.0F / 60)
 #define NO_OBJECT ((hit_object){0, 0})
 
-#define assert_near(found, expected, tolerance)                                                    \
-    check_near(found, expected, tolerance, __FILE__, __LINE__)
-void check_near(double found, double expected, double tolerance, const char *file, int line);
-
 // Set-up and tear-down for tests whose state is an empty crowd.
 int open_crowd(void **state);
 int close_crowd(void **state);

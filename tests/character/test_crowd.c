@@ -1,5 +1,6 @@
 // A crowd as a whole: the same bits however it runs, colliders that follow joints, and failure.
 #include "tests/character/props.h"
+#include "tests/ledger.h"
 
 #include <fenv.h>
 #include <stdlib.h>
@@ -126,29 +127,11 @@ static void colliders_follow_the_wearers_joints_and_their_scale(void **state) {
     assert_near(gap(found[3].placed.position, (hit_vec3){11, 0, 0}), 0, 1e-6);
 }
 
-typedef struct ledger {
-    int calls, failing_call, held;
-} ledger;
-
-static void *lend(void *owner, size_t bytes) {
-    ledger *books = owner;
-    if (++books->calls == books->failing_call) {
-        return NULL;
-    }
-    books->held++;
-    return aligned_alloc(64, bytes);
-}
-
-static void take_back(void *owner, void *memory) {
-    ((ledger *)owner)->held--;
-    free(memory);
-}
-
 // Only one allocation fails, so a call that changed nothing succeeds the second time.
 #define RETRY(call) assert_ok((call) == HIT_OK ? HIT_OK : (call))
 
 static hit_vec3 swing_on_credit(ledger *books) {
-    const hit_allocator allocator = {lend, take_back, books};
+    const hit_allocator allocator = allocator_of(books);
     hit_crowd *crowd = NULL;
     RETRY(hit_crowd_create(&allocator, &crowd));
     const hit_transform local = {{0.1F, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
@@ -178,7 +161,7 @@ static hit_vec3 swing_on_credit(ledger *books) {
     hit_vec3 end;
     assert_ok(hit_cloth_positions(crowd, cloth, &end));
     hit_crowd_destroy(crowd);
-    assert_int_equal(books->held, 0);
+    assert_int_equal(books->bytes, 0);
     return end;
 }
 

@@ -46,7 +46,7 @@ static void handles_survive_removals_and_detect_stale_use(void **state) {
             assert_stale(self, old);
         }
         for (int i = 0; i < COUNT; i++) {
-            assert_near(position_of(self, bodies[i]).x, i * 2 - 90, 0);
+            assert_near(centre_of(self, bodies[i]).x, i * 2 - 90, 0);
         }
     }
     assert_int_equal(hit_world_body_count(self->world), COUNT + 1);
@@ -104,10 +104,10 @@ static void changes_to_fixed_bodies_take_effect(void **state) {
     advance(self, 5);
     assert_ok(hit_body_set_position(self->world, floor, (hit_vec3){0, -0.8F, 0}));
     advance(self, 1);
-    assert_near(position_of(self, body).y, 0.7, 1e-5);
+    assert_near(centre_of(self, body).y, 0.7, 1e-5);
     assert_ok(hit_body_set_scale(self->world, floor, 1.25F));
     advance(self, 1);
-    assert_near(position_of(self, body).y, 0.95, 1e-5);
+    assert_near(centre_of(self, body).y, 0.95, 1e-5);
     assert_ok(hit_body_set_rotation(self->world, floor, (hit_quat){1, 0, 0, 1}));
     advance(self, 1);
     assert_near(gap_between(self, body, floor), 0, 1e-5);

@@ -1,4 +1,6 @@
 // Many bodies at once: every pair found, the same bits everywhere, and memory.
+#include <hitbench/queries.h>
+
 #include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,6 +9,7 @@
 #include "scenes/allocate.h"
 #include "scenes/body_figures.h"
 #include "scenes/random.h"
+#include "tests/ledger.h"
 #include "tests/oracle/oracle.h"
 #include "tests/world/yard.h"
 
@@ -172,38 +175,13 @@ static void every_overlapping_pair_is_a_contact_once(void **state) {
     hit_world_destroy(self.yard.world);
 }
 
-// An allocator that counts, and fails once its allowance of calls is used up.
-typedef struct ledger {
-    size_t calls, allowance, bytes, peak_bytes;
-} ledger;
-
-enum { HEADER = 64 };
-
-static void *lend(void *owner, size_t bytes) {
-    ledger *book = owner;
-    size_t *block = book->calls++ < book->allowance ? aligned_alloc(HEADER, bytes + HEADER) : NULL;
-    if (!block) {
-        return NULL;
-    }
-    *block = bytes;
-    book->bytes += bytes;
-    book->peak_bytes = book->bytes > book->peak_bytes ? book->bytes : book->peak_bytes;
-    return (char *)block + HEADER;
-}
-
-static void take_back(void *owner, void *memory) {
-    size_t *block = (size_t *)((char *)memory - HEADER);
-    ((ledger *)owner)->bytes -= *block;
-    free(block);
-}
-
 // Tries a call with no memory, then with one allocation, and so on until it succeeds.
 #define UNTIL_IT_FITS(self, book, refusals, call)                                                  \
-    for (size_t allowed = 0;; allowed++) {                                                         \
+    for (int allowed = 0;; allowed++) {                                                         \
         const uint64_t before = digest_of(self);                                                   \
-        (book).allowance = (book).calls + allowed;                                                 \
+        (book).failing_call = (book).calls + allowed + 1;                                                 \
         const hit_status status = (call);                                                          \
-        (book).allowance = SIZE_MAX;                                                               \
+        (book).failing_call = 0;                                                               \
         if (status == HIT_OK) {                                                                    \
             break;                                                                                 \
         }                                                                                          \
@@ -214,9 +192,10 @@ static void take_back(void *owner, void *memory) {
 
 static void running_out_of_memory_changes_nothing(void **state) {
     (void)state;
-    ledger book = {.allowance = SIZE_MAX};
+    ledger book = {0};
+    const hit_allocator allocator = allocator_of(&book);
     mob poor, rich;
-    gather_mob(&poor, 5, &(hit_allocator){lend, take_back, &book});
+    gather_mob(&poor, 5, &allocator);
     gather_mob(&rich, 5, NULL);
     size_t failed_steps = 0, failed_adds = 0, failed_copies = 0;
     for (size_t round = 0; round < 4; round++) {
@@ -245,9 +224,10 @@ static void running_out_of_memory_changes_nothing(void **state) {
 
 static void too_many_bodies_at_one_point_are_refused(void **state) {
     (void)state;
-    ledger book = {.allowance = SIZE_MAX};
+    ledger book = {0};
+    const hit_allocator allocator = allocator_of(&book);
     yard self = {0};
-    assert_ok(hit_world_create(&(hit_allocator){lend, take_back, &book}, &self.world));
+    assert_ok(hit_world_create(&allocator, &self.world));
     hit_body last = {0};
     for (int i = 0; i < 100000; i++) {
         last = put(&self, mover(&self, ORIGIN, STILL, EARTH));
@@ -265,19 +245,20 @@ static void a_settled_pile_overlaps_little_and_allocates_nothing(void **state) {
     body_scene scene;
     failure why;
     assert_true(body_scene_generate("pile", SIZE, 1, &scene, &why));
-    ledger book = {.allowance = SIZE_MAX};
+    ledger book = {0};
+    const hit_allocator allocator = allocator_of(&book);
     yard self = {0};
-    assert_ok(hit_world_create(&(hit_allocator){lend, take_back, &book}, &self.world));
+    assert_ok(hit_world_create(&allocator, &self.world));
     for (size_t i = 0; i < scene.count; i++) {
         put(&self, scene.bodies[i].def);
     }
     advance(&self, (int)scene.warm_steps);
-    book.allowance = book.calls;
+    book.failing_call = book.calls + 1;
     advance(&self, 60);
     assert_true(book.peak_bytes < (size_t)SIZE * 1024);
 
     for (uint32_t i = 0; i < scene.count; i++) {
-        scene.bodies[i].def.shape.position = position_of(&self, (hit_body){i, 1});
+        scene.bodies[i].def.shape.position = centre_of(&self, (hit_body){i, 1});
     }
     const body_figures figures = body_scene_figures(&scene);
     assert_true(figures.mean_overlap <= 0.008 && figures.overlap_p99 <= 0.035);

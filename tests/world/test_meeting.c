@@ -16,8 +16,8 @@ static void head_on_both_stop(void **state) {
         const hit_body a = add_on_x(self, -3 - half, 3 * speeds[i]);
         const hit_body b = add_on_x(self, 1 + half, -speeds[i]);
         advance(self, 70);
-        assert_vec3_near(position_of(self, a), -half, 0, 0, 1e-3);
-        assert_vec3_near(position_of(self, b), half, 0, 0, 1e-3);
+        assert_vec3_near(centre_of(self, a), -half, 0, 0, 1e-3);
+        assert_vec3_near(centre_of(self, b), half, 0, 0, 1e-3);
         assert_near(speed_of(self, a) + speed_of(self, b), 0, 0);
     }
 }
@@ -28,7 +28,7 @@ static void a_chaser_slows_to_its_leader(void **state) {
     advance(self, 120);
     assert_vec3_near(velocity_of(self, chaser), 2, 0, 0, 1e-5);
     assert_vec3_near(velocity_of(self, leader), 2, 0, 0, 0);
-    assert_vec3_near(position_of(self, leader), 6, 0, 0, 1e-4);
+    assert_vec3_near(centre_of(self, leader), 6, 0, 0, 1e-4);
     assert_near(gap_between(self, chaser, leader), 0, 1e-4);
 }
 
@@ -38,7 +38,7 @@ static void no_momentum_passes(void **state) {
     heavy.mass = 1000;
     const hit_body bullet = put(self, heavy), target = add_on_x(self, 5, 0);
     advance(self, 5);
-    assert_vec3_near(position_of(self, target), 5, 0, 0, 0);
+    assert_vec3_near(centre_of(self, target), 5, 0, 0, 0);
     assert_near(gap_between(self, bullet, target), 0, 1e-4);
 }
 
@@ -59,7 +59,7 @@ static void a_fast_train_stops_at_a_wall_in_order(void **state) {
     }
     advance(self, 1);
     for (int i = 0; i < 5; i++) {
-        assert_near(position_of(self, train[i]).x, 1 - half_width(self) * (float)(2 * i + 1), 1e-3);
+        assert_near(centre_of(self, train[i]).x, 1 - half_width(self) * (float)(2 * i + 1), 1e-3);
     }
 }
 
@@ -86,7 +86,7 @@ static void a_stack_falls_as_one_and_then_stands(void **state) {
     }
     advance(self, 300);
     for (int i = 0; i < HEIGHT; i++) {
-        assert_vec3_near(position_of(self, stack[i]), 0, 0.5 + i, 0, 2e-3);
+        assert_vec3_near(centre_of(self, stack[i]), 0, 0.5 + i, 0, 2e-3);
         assert_near(speed_of(self, stack[i]), 0, 0);
     }
 }
@@ -97,8 +97,8 @@ static void overlap_is_shared_by_inverse_mass(void **state) {
     heavy.mass = 3;
     const hit_body a = add_on_x(self, 0, 0), b = put(self, heavy);
     advance(self, 1);
-    assert_vec3_near(position_of(self, a), -0.15, 0, 0, 1e-6);
-    assert_vec3_near(position_of(self, b), heavy.shape.position.x + 0.05, 0, 0, 1e-6);
+    assert_vec3_near(centre_of(self, a), -0.15, 0, 0, 1e-6);
+    assert_vec3_near(centre_of(self, b), heavy.shape.position.x + 0.05, 0, 0, 1e-6);
 }
 
 static void it_gets_out_by_the_shortest_way_with_no_speed(void **state) {
@@ -106,7 +106,7 @@ static void it_gets_out_by_the_shortest_way_with_no_speed(void **state) {
     put(self, fixed_box(ORIGIN, (hit_vec3){4, 5, 6}));
     const hit_body body = put(self, mover(self, (hit_vec3){1, 1, -4}, STILL, NO_GRAVITY));
     advance(self, 1);
-    assert_vec3_near(position_of(self, body), 1, 1, -6 - half_width(self), 1e-5);
+    assert_vec3_near(centre_of(self, body), 1, 1, -6 - half_width(self), 1e-5);
     assert_near(speed_of(self, body), 0, 0);
 }
 
@@ -120,7 +120,7 @@ static void concentric_bodies_part(void **state) {
         const hit_body a = add_on_x(self, 0, 0), b = put(self, def);
         const double depth = -gap_between(self, a, b);
         advance(self, 1);
-        const hit_vec3 p = position_of(self, a), q = position_of(self, b);
+        const hit_vec3 p = centre_of(self, a), q = centre_of(self, b);
         assert_near(hypotf(hypotf(p.x - q.x, p.y - q.y), p.z - q.z), depth, 1e-5);
         assert_near(gap_between(self, a, b), 0, 1e-5);
         assert_near(speed_of(self, a) + speed_of(self, b), 0, 0);
@@ -135,7 +135,7 @@ static void an_escape_does_not_go_through_a_wall(void **state) {
     boulder.gravity = NO_GRAVITY;
     const hit_body body = add_on_x(self, 0, 0), pusher = put(self, boulder);
     advance(self, 1);
-    assert_near(position_of(self, body).x, 2 - half_width(self), 1e-4);
+    assert_near(centre_of(self, body).x, 2 - half_width(self), 1e-4);
     assert_near(gap_between(self, body, pusher), 0, 1e-4);
 }
 
@@ -153,9 +153,9 @@ static void a_platform_lifts_along_its_normal(void **state) {
     heavy.mass = 1e6F;
     const hit_body body = put(self, heavy);
     advance(self, 120);
-    assert_vec3_near(position_of(self, lift), 2, 3, 0, 1e-4);
+    assert_vec3_near(centre_of(self, lift), 2, 3, 0, 1e-4);
     assert_vec3_near(velocity_of(self, lift), 1, 2, 0, 0);
-    assert_vec3_near(position_of(self, body), 0, 4, 0, 2e-4);
+    assert_vec3_near(centre_of(self, body), 0, 4, 0, 2e-4);
     assert_vec3_near(velocity_of(self, body), 0, 2, 0, 1e-5);
 
     assert_ok(hit_body_set_velocity(self->world, lift, (hit_vec3){0, -1, 0}));
@@ -176,7 +176,7 @@ static void a_platform_pushes_at_any_speed(void **state) {
         advance(self, 60);
         assert_vec3_near(velocity_of(self, body), speeds[i], 0, 0, 1e-3);
         assert_near(gap_between(self, body, ram), 0, 1e-3);
-        assert_true(position_of(self, body).x > position_of(self, ram).x);
+        assert_true(centre_of(self, body).x > centre_of(self, ram).x);
     }
 }
 
@@ -191,7 +191,7 @@ static void a_platform_carries_a_stack(void **state) {
     }
     advance(self, 120);
     for (int i = 0; i < 3; i++) {
-        assert_vec3_near(position_of(self, stack[i]), 0, 2.5 + i, 0, 5e-3);
+        assert_vec3_near(centre_of(self, stack[i]), 0, 2.5 + i, 0, 5e-3);
     }
 }
 
@@ -202,7 +202,7 @@ static void a_press_does_not_push_it_through_the_floor(void **state) {
     const hit_body body = put(self, mover(self, (hit_vec3){0, 0.5F, 0}, STILL, EARTH));
     for (int i = 0; i < 400; i++) {
         advance(self, 1);
-        assert_true(position_of(self, body).y > 0.4999F);
+        assert_true(centre_of(self, body).y > 0.4999F);
     }
 }
 
@@ -213,7 +213,7 @@ static void a_body_with_no_shape_moves_through_everything(void **state) {
     def.shape.kind = HIT_NO_SHAPE;
     const hit_body ghost = put(self, def);
     advance(self, 1);
-    assert_vec3_near(position_of(self, ghost), 0, -9, 0, 1e-5);
+    assert_vec3_near(centre_of(self, ghost), 0, -9, 0, 1e-5);
 }
 
 // More than a body's lane keeps at hand.
@@ -230,7 +230,7 @@ static void a_slab_rests_on_hundreds_of_contacts(void **state) {
     size_t count = 0;
     assert_ok(hit_body_contacts(self->world, slab, NULL, 0, &count));
     assert_int_equal(count, 400);
-    assert_vec3_near(position_of(self, slab), 14, 1.5, 14, 1e-4);
+    assert_vec3_near(centre_of(self, slab), 14, 1.5, 14, 1e-4);
 }
 
 int main(void) {

@@ -12,8 +12,8 @@ static void light_and_heavy_bodies_fall_alike(void **state) {
     const hit_body a = put(*state, mover(*state, ORIGIN, STILL, EARTH)), b = put(*state, heavy);
     advance(*state, 60);
     assert_near(velocity_of(*state, a).y, -9.8, 1e-4);
-    assert_near(position_of(*state, a).y, -9.8 * 61 / 120, 1e-4);
-    assert_near(position_of(*state, b).y, position_of(*state, a).y, 0);
+    assert_near(centre_of(*state, a).y, -9.8 * 61 / 120, 1e-4);
+    assert_near(centre_of(*state, b).y, centre_of(*state, a).y, 0);
 }
 
 static void a_force_acts_for_one_step(void **state) {
@@ -26,7 +26,7 @@ static void a_force_acts_for_one_step(void **state) {
     assert_ok(hit_body_add_force(self->world, wall, (hit_vec3){10, 0, 0}));
     advance(self, 3);
     assert_vec3_near(velocity_of(self, body), 5 * DT, 0, 0, 1e-7);
-    assert_vec3_near(position_of(self, wall), 0, 9, 0, 0);
+    assert_vec3_near(centre_of(self, wall), 0, 9, 0, 0);
 }
 
 static void it_rests_on_a_floor_and_can_jump(void **state) {
@@ -36,15 +36,15 @@ static void it_rests_on_a_floor_and_can_jump(void **state) {
     def.shape.rotation = (hit_quat){0.3F, -0.2F, 0.5F, 0.8F};
     const hit_body body = put(self, def);
     advance(self, 60);
-    const hit_vec3 rest = position_of(self, body);
+    const hit_vec3 rest = centre_of(self, body);
     assert_near(gap_between(self, body, floor), 0, 1e-4);
     advance(self, 10000);
-    assert_vec3_near(position_of(self, body), rest.x, rest.y, rest.z, 0);
+    assert_vec3_near(centre_of(self, body), rest.x, rest.y, rest.z, 0);
     assert_near(speed_of(self, body), 0, 0);
 
     assert_ok(hit_body_set_velocity(self->world, body, (hit_vec3){0, 4, 0}));
     advance(self, 1);
-    assert_near(position_of(self, body).y, rest.y + (4 - 9.8 * DT) * DT, 1e-6);
+    assert_near(centre_of(self, body).y, rest.y + (4 - 9.8 * DT) * DT, 1e-6);
 }
 
 static void it_rests_at_any_time_step(void **state) {
@@ -57,7 +57,7 @@ static void it_rests_at_any_time_step(void **state) {
         for (int j = 0; j < 100; j++) {
             assert_ok(hit_world_step(self->world, steps[i], NULL, NULL));
         }
-        assert_vec3_near(position_of(self, body), 0, 0.5, 0, 2e-4);
+        assert_vec3_near(centre_of(self, body), 0, 0.5, 0, 2e-4);
         assert_near(speed_of(self, body), 0, 0);
     }
 }
@@ -67,7 +67,7 @@ static void it_slides_from_exact_touch(void **state) {
     const hit_body body =
         put(*state, mover(*state, (hit_vec3){0, 0.5F, 0}, (hit_vec3){2, 0, -1}, EARTH));
     advance(*state, 60);
-    assert_vec3_near(position_of(*state, body), 2, 0.5, -1, 1e-5);
+    assert_vec3_near(centre_of(*state, body), 2, 0.5, -1, 1e-5);
     assert_vec3_near(velocity_of(*state, body), 2, 0, -1, 0);
 }
 
@@ -132,7 +132,7 @@ static void it_runs_along_a_crease(void **state) {
         const hit_body body = put(self, mover(self, start, (hit_vec3){0, 0, 3}, EARTH));
         advance(self, 600);
         assert_vec3_near(velocity_of(self, body), 0, 0, 3, 1e-4);
-        assert_near(position_of(self, body).z, 30, 1e-2);
+        assert_near(centre_of(self, body).z, 30, 1e-2);
         assert_near(gap_between(self, body, walls[0]), 0, 2e-4);
         assert_near(gap_between(self, body, walls[1]), 0, 2e-4);
     }
@@ -149,13 +149,13 @@ static void it_stops_in_a_corner_without_jitter(void **state) {
         const hit_body body = put(
             self, mover(self, (hit_vec3){1 + 1 / x, 0.5F, 0.02F}, STILL, (hit_vec3){-20, -9.8F, 0}));
         advance(self, 900);
-        const hit_vec3 rest = position_of(self, body);
+        const hit_vec3 rest = centre_of(self, body);
         assert_vec3_near(rest, rest.x, 0.5, 0, 1e-2);
         for (int i = 0; i < 100; i++) {
             // As a player would, who keeps walking into it.
             assert_ok(hit_body_set_velocity(self->world, body, (hit_vec3){i < 50 ? 0 : -5, 0, 0}));
             advance(self, 1);
-            assert_vec3_near(position_of(self, body), rest.x, rest.y, rest.z, 0);
+            assert_vec3_near(centre_of(self, body), rest.x, rest.y, rest.z, 0);
         }
     }
 }
@@ -172,7 +172,7 @@ static void a_wedge_does_not_squeeze_it_through_the_floor(void **state) {
         for (int j = 0; j < 900; j++) {
             assert_ok(hit_body_set_velocity(self->world, body, (hit_vec3){-speeds[i % 3], 0, 0}));
             advance(self, 1);
-            assert_near(position_of(self, body).y, 0.5, 2e-4);
+            assert_near(centre_of(self, body).y, 0.5, 2e-4);
         }
         assert_near(speed_of(self, body), 0, 0);
         assert_near(gap_between(self, body, floor), 0, 2e-4);
@@ -202,7 +202,7 @@ static void it_crosses_seams_with_no_snag_or_hop(void **state) {
         for (int j = 0; j < 200 && (float)j * speed * DT < 10; j++) {
             advance(self, 1);
             assert_vec3_near(velocity_of(self, body), speed, 0, across, 1e-3);
-            assert_near(position_of(self, body).y, 0.5, 1e-4);
+            assert_near(centre_of(self, body).y, 0.5, 1e-4);
         }
     }
 }
@@ -234,7 +234,7 @@ static void it_does_not_tunnel_through_a_thin_wall(void **state) {
             assert_ok(hit_body_set_velocity(self->world, body, def.velocity));
             advance(self, 1);
         }
-        assert_vec3_near(position_of(self, body), 3 - half_width(self) * def.scale, 0, 0, 2e-3);
+        assert_vec3_near(centre_of(self, body), 3 - half_width(self) * def.scale, 0, 0, 2e-3);
     }
 }
 
@@ -245,7 +245,7 @@ static void nor_through_a_second_wall_that_its_slide_leads_to(void **state) {
     const hit_body second = put(self, fixed_box((hit_vec3){3, 0, 2}, (hit_vec3){2, 2, 0.005F}));
     const hit_body body = put(self, mover(self, ORIGIN, (hit_vec3){500, 0, 0}, NO_GRAVITY));
     advance(self, 1);
-    assert_true(position_of(self, body).z < 2);
+    assert_true(centre_of(self, body).z < 2);
     assert_near(gap_between(self, body, second), 0, 2e-4);
     assert_near(speed_of(self, body), 0, 0);
 }
@@ -256,7 +256,7 @@ static void a_hit_leaves_the_rest_of_the_step_for_the_slide(void **state) {
     const hit_body body =
         put(self, mover(self, (hit_vec3){0, 0.55F, 0}, (hit_vec3){6, -12, 0}, NO_GRAVITY));
     advance(self, 1);
-    assert_vec3_near(position_of(self, body), 0.1, 0.5, 0, 1e-6);
+    assert_vec3_near(centre_of(self, body), 0.1, 0.5, 0, 1e-6);
 
     hit_body_contact contact = {0};
     size_t count = 0;
@@ -281,7 +281,7 @@ static void it_rests_and_slides_far_from_the_origin(void **state) {
     const hit_body body =
         put(self, mover(self, (hit_vec3){9e5F, 1, -9e5F}, (hit_vec3){7.5F, 0, 0}, EARTH));
     advance(self, 120);
-    assert_vec3_near(position_of(self, body), 9e5 + 15, 0.5, -9e5, 1e-3);
+    assert_vec3_near(centre_of(self, body), 9e5 + 15, 0.5, -9e5, 1e-3);
 }
 
 int main(void) {

@@ -78,7 +78,7 @@ static hit_body_def def_of(const yard *self, hit_body body) {
     return state.now;
 }
 
-hit_vec3 position_of(const yard *self, hit_body body) { return def_of(self, body).shape.position; }
+hit_vec3 centre_of(const yard *self, hit_body body) { return def_of(self, body).shape.position; }
 hit_vec3 velocity_of(const yard *self, hit_body body) { return def_of(self, body).velocity; }
 
 double speed_of(const yard *self, hit_body body) {
@@ -89,12 +89,4 @@ double speed_of(const yard *self, hit_body body) {
 double gap_between(const yard *self, hit_body a, hit_body b) {
     const hit_shape shape_a = def_of(self, a).shape, shape_b = def_of(self, b).shape;
     return oracle_separation(&shape_a, &shape_b, (hit_vec3){0, 0, 0}, 0);
-}
-
-void check_near(double found, double expected, double within, const char *what, const char *file,
-                int line) {
-    if (!(fabs(found - expected) <= within)) {
-        print_error("%s is %.9g, not within %g of %.9g\n", what, found, within, expected);
-        _fail(file, line);
-    }
 }

@@ -41,15 +41,11 @@ hit_body put(yard *self, hit_body_def def);
 hit_body add_floor(yard *self); // with its top at y = 0
 void advance(yard *self, int steps);
 
-hit_vec3 position_of(const yard *self, hit_body body);
+hit_vec3 centre_of(const yard *self, hit_body body);
 hit_vec3 velocity_of(const yard *self, hit_body body);
 double speed_of(const yard *self, hit_body body);
 double gap_between(const yard *self, hit_body a, hit_body b); // by the oracle
 
-#define assert_near(found, expected, within)                                                       \
-    check_near((found), (expected), (within), #found, __FILE__, __LINE__)
 #define assert_vec3_near(found, expected_x, expected_y, expected_z, within)                        \
     (assert_near((found).x, expected_x, within), assert_near((found).y, expected_y, within),       \
      assert_near((found).z, expected_z, within))
-void check_near(double found, double expected, double within, const char *what, const char *file,
-                int line);

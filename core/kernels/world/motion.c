@@ -70,7 +70,7 @@ INLINE void accelerate_leaf(const step_job *job, step_share *share, int32_t leaf
     const int32_t first = leaf * LEAF;
     for (int32_t i = 0; i < LEAF; i += LANES) {
         accelerate_lanes(job, share, first + i);
-        int_store(bodies->changed_in + first + i, int_splat(-1));
+        int_store(bodies->changed_in + first + i, int_splat(EVERY_PAIR));
         int_store(bodies->strayed_in + first + i, int_splat(-1));
     }
     memset(bodies->path + first, 0, LEAF * sizeof(quad));

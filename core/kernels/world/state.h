@@ -12,6 +12,7 @@ enum {
     MAX_TREES = 14,   // six sizes of fixed and of free bodies, the shapeless, and newcomers
     PAIR_CHUNK = 256, // pairs that a thread takes from the pool at a time
     END_OF_LIST = -1,
+    EVERY_PAIR = -1, // as a turn: before any change
 };
 
 // A body's tag. Comparing two tags puts a pair in its one order: by shape, then by slot.

@@ -27,6 +27,17 @@ INLINE lane_mask crosses_plane(const step_job *job, const indices *pairs, course
                   same_vector(left.motion, no_vector()));
 }
 
+// Bodies that only touched at the start and now part, as in a jump, have not met in this step.
+INLINE lane_mask first_crosses_plane(const step_job *job, const indices *pairs, course a, course b) {
+    const contact plane = read_planes(job, pairs);
+    const lane allowed = gather(job->pairs.depth_allowed, pairs->at);
+    const lane opening = dot(plane.normal, shared_span(job, a, b).motion);
+    const lane_mask overlaps = is_overlap(plane.separation, add(allowed, plane.separation));
+    const lane_mask parts = both(greater(opening, allowed), less_equal(plane.separation, allowed));
+    FOR_EACH_LANE(i, unless(parts, overlaps)) { job->pairs.log.meeting[pairs->at[i]].w = NOT_MET; }
+    return crosses_plane(job, pairs, a, b);
+}
+
 // A body gives way to a fixed one. To a free one it gives up only its own speed toward it, and a
 // body that a platform drives gives up nothing.
 INLINE lane_mask gives_way(course body, course partner, lane speed_toward) {
@@ -124,5 +135,9 @@ static void sweep_queue(const step_job *job, step_share *share, int shapes,
 }
 
 void STAGE(sweep)(const step_job *job, step_share *share) {
-    scan_pairs(job, share, crosses_plane, sweep_queue);
+    if (share->scan_from == EVERY_PAIR) {
+        scan_pairs(job, share, first_crosses_plane, sweep_queue);
+    } else {
+        scan_pairs(job, share, crosses_plane, sweep_queue);
+    }
 }
