@@ -40,15 +40,15 @@ static void the_player_falls_lands_and_slides(void **state) {
     assert_exit(run_hitbench("sim", player, "--steps", "60", "--trace", "t.jsonl"), 0);
     json_t *first = trace_line(scratch_read("t.jsonl"), 1);
     json_t *last = trace_line(scratch_read("t.jsonl"), 60);
-    assert_near(vector_of(item(first, "positions", 0)), (hit_vec3){0, -0.5F, 0});
-    assert_near(vector_of(item(first, "velocities", 1)), (hit_vec3){2, -9.8F / 60, 0});
+    assert_near_point(vector_of(item(first, "positions", 0)), (hit_vec3){0, -0.5F, 0});
+    assert_near_point(vector_of(item(first, "velocities", 1)), (hit_vec3){2, -9.8F / 60, 0});
     assert_null(item(first, "contacts", 0));
-    assert_near(vector_of(item(last, "velocities", 1)), (hit_vec3){2, 0, 0});
+    assert_near_point(vector_of(item(last, "velocities", 1)), (hit_vec3){2, 0, 0});
     assert_float_equal(vector_of(item(last, "positions", 1)).y, 0.125F, 0.005F);
 
     const json_t *contact = item(last, "contacts", 0);
     assert_int_equal(whole(contact, "a") + whole(contact, "b"), 1);
-    assert_near(vector_of(json_object_get(contact, "normal")),
+    assert_near_point(vector_of(json_object_get(contact, "normal")),
                 (hit_vec3){0, whole(contact, "a") == 1 ? 1 : -1, 0});
     json_decref(first);
     json_decref(last);
@@ -76,8 +76,8 @@ static void characters_are_traced_copy_after_copy(void **state) {
                                        "'animation': {'velocity': [0, 0, 3]}}]}");
     json_t *line = trace_line(
         run_hitbench("sim", "walker.json", "--steps", "2", "--size", "2", "--trace", "-").out, 2);
-    assert_near(vector_of(item(line, "objects", 0)), (hit_vec3){0, 2, 3});
-    assert_near(vector_of(item(line, "objects", 3)), (hit_vec3){2, 0, 3});
+    assert_near_point(vector_of(item(line, "objects", 0)), (hit_vec3){0, 2, 3});
+    assert_near_point(vector_of(item(line, "objects", 3)), (hit_vec3){2, 0, 3});
     assert_null(item(line, "objects", 4));
     json_decref(line);
 }
@@ -133,8 +133,8 @@ static void the_movie_follows_the_trace(void **state) {
     (void)state;
     recording made = record(player, "30");
     json_t *line = trace_line(scratch_read("t"), 30);
-    assert_near(animated(&made, "player", "translation", 0), (hit_vec3){0, 1, 0});
-    assert_near(animated(&made, "player", "translation", 30),
+    assert_near_point(animated(&made, "player", "translation", 0), (hit_vec3){0, 1, 0});
+    assert_near_point(animated(&made, "player", "translation", 30),
                 vector_of(item(line, "positions", 1)));
     json_decref(line);
     discard(&made);

@@ -48,7 +48,7 @@ void scratch_write_scene(const char *name, const char *text) {
     free(json);
 }
 
-void assert_near(hit_vec3 found, hit_vec3 expected) {
+void assert_near_point(hit_vec3 found, hit_vec3 expected) {
     if (!(vec_length(vec_sub(found, expected)) < 1e-5F)) {
         fail_msg("found (%g, %g, %g), not (%g, %g, %g)", found.x, found.y, found.z, expected.x,
                  expected.y, expected.z);

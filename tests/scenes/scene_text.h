@@ -15,4 +15,4 @@ void assert_scene_refused(const char *name, const char *text, const char *part);
 
 void scratch_write_scene(const char *name, const char *text);
 
-void assert_near(hit_vec3 found, hit_vec3 expected);
+void assert_near_point(hit_vec3 found, hit_vec3 expected);

@@ -19,12 +19,12 @@ static void shapes_take_their_places(void **state) {
     const cast_shape *shapes = opened.characters.assets[0].shapes;
     assert_string_equal(shapes[1].name, "x[1]");
     assert_int_equal(shapes[0].tags.words[0], 2);
-    assert_near(shapes[0].collider.position, (hit_vec3){2, 5, 0});
-    assert_near(shapes[0].collider.end, (hit_vec3){-2, 5, 0});
-    assert_near(shapes[1].collider.end, (hit_vec3){1, 2, 3});
+    assert_near_point(shapes[0].collider.position, (hit_vec3){2, 5, 0});
+    assert_near_point(shapes[0].collider.end, (hit_vec3){-2, 5, 0});
+    assert_near_point(shapes[1].collider.end, (hit_vec3){1, 2, 3});
     assert_true(shapes[1].collider.end_radius == 2);
     assert_true(shapes[1].joint == CAST_NONE && shapes[1].end_joint == 0);
-    assert_near(shapes[2].collider.normal, (hit_vec3){0, 0, 1});
+    assert_near_point(shapes[2].collider.normal, (hit_vec3){0, 0, 1});
     scene_free(&opened);
 }
 
@@ -39,7 +39,7 @@ static void a_chain_of_points_makes_its_joints(void **state) {
     assert_int_equal(all->object_count, 6);
     assert_int_equal(all->objects[chain->joints.items[0]].parent, 1);
     assert_string_equal(all->objects[5].name, "tail.2");
-    assert_near(all->objects[5].local.position, (hit_vec3){0, -2, 0});
+    assert_near_point(all->objects[5].local.position, (hit_vec3){0, -2, 0});
     assert_true(chain->springs[0].radius == 0.5F && chain->springs[1].radius == 0.25F);
     assert_true(chain->springs[1].drag == 0.125F && chain->springs[1].stiffness == 1);
     scene_free(&opened);
@@ -51,8 +51,8 @@ static void a_cloth_fills_its_corners_and_takes_the_scene_gravity(void **state) 
         "s.json", RIG("'gravity': [1, 2, 3], 'dt': 0.25, 'cloths': [{'object': 'B', 'columns': 3, "
                       "'rows': 4, 'pinned': [[2, 1]], " CORNERS "}]"));
     const hit_sheet_def *sheet = &opened.characters.cloths[0].sheet;
-    assert_near(sheet->positions[2 * 3 + 1], (hit_vec3){1, -2, 0});
-    assert_near(sheet->gravity, (hit_vec3){1, 2, 3});
+    assert_near_point(sheet->positions[2 * 3 + 1], (hit_vec3){1, -2, 0});
+    assert_near_point(sheet->gravity, (hit_vec3){1, 2, 3});
     assert_true(sheet->pinned[5] && !sheet->pinned[0]);
     assert_true(opened.characters.dt == 0.25F);
     scene_free(&opened);

@@ -32,17 +32,17 @@ static void version_0_springs_every_descendant(void **state) {
     const cast *avatar = &opened.characters;
     assert_int_equal(avatar->group_count, 3);
     assert_int_equal(avatar->assets[0].shape_count, 1);
-    assert_near(avatar->assets[0].shapes[0].collider.position, (hit_vec3){1, 2, -3});
+    assert_near_point(avatar->assets[0].shapes[0].collider.position, (hit_vec3){1, 2, -3});
     assert_true(avatar->assets[0].shapes[0].collider.radius == 0.25F);
 
     assert_int_equal(avatar->chain_count, 3);
     assert_memory_equal(avatar->chains[0].joints.items, ((size_t[]){2, 3}), 2 * sizeof(size_t));
     assert_memory_equal(avatar->chains[0].groups.items, ((size_t[]){1, 0}), 2 * sizeof(size_t));
     assert_true(avatar->chains[2].springs[0].stiffness == 3);
-    assert_near(avatar->chains[2].springs[0].gravity, (hit_vec3){2, 0, 0});
+    assert_near_point(avatar->chains[2].springs[0].gravity, (hit_vec3){2, 0, 0});
     assert_string_equal(avatar->objects[6].name, "nodes[3].tail");
-    assert_near(avatar->objects[5].local.position, (hit_vec3){0, -0.07F, 0});
-    assert_near(avatar->objects[6].local.position, (hit_vec3){0, 0, 0.07F});
+    assert_near_point(avatar->objects[5].local.position, (hit_vec3){0, -0.07F, 0});
+    assert_near_point(avatar->objects[6].local.position, (hit_vec3){0, 0, 0.07F});
     scene_free(&opened);
 }
 
@@ -66,9 +66,9 @@ static void version_1_prefers_extended_colliders(void **state) {
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         assert_int_equal(shapes[i].collider.kind, kinds[i]);
     }
-    assert_near(shapes[3].collider.normal, (hit_vec3){0, 0, 1});
-    assert_near(shapes[4].collider.position, (hit_vec3){0, 0, 1});
-    assert_near(shapes[4].collider.end, (hit_vec3){0, 0, 2});
+    assert_near_point(shapes[3].collider.normal, (hit_vec3){0, 0, 1});
+    assert_near_point(shapes[4].collider.position, (hit_vec3){0, 0, 1});
+    assert_near_point(shapes[4].collider.end, (hit_vec3){0, 0, 2});
     assert_string_equal(avatar->groups[1].name, "g#1");
     assert_true(avatar->chain_count == 1 && avatar->chains[0].centre == 1);
     scene_free(&opened);
@@ -88,9 +88,9 @@ static void a_matrix_is_taken_apart(void **state) {
         scene opened = scene_from_text("a.GLTF", text);
         const hit_transform local = opened.characters.objects[1].local;
         const hit_vec3 probe = {1, 2, 3};
-        assert_near(local.position, (hit_vec3){5, 6, 7});
-        assert_near(local.scale, (hit_vec3){-2, 3, 4});
-        assert_near(vec_rotate(probe, local.rotation), vec_rotate(probe, turns[i]));
+        assert_near_point(local.position, (hit_vec3){5, 6, 7});
+        assert_near_point(local.scale, (hit_vec3){-2, 3, 4});
+        assert_near_point(vec_rotate(probe, local.rotation), vec_rotate(probe, turns[i]));
         scene_free(&opened);
         free(text);
     }
