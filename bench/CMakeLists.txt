@@ -61,6 +61,8 @@ add_dependencies(hitbench_bench hitbench_build_facts)
 add_executable(hitbench cli/main.c)
 hitbench_options(hitbench)
 target_link_libraries(hitbench PRIVATE hitbench_bench)
+# Callgrind finds the function to count by its name, even once the program is stripped.
+target_link_options(hitbench PRIVATE LINKER:--export-dynamic-symbol=hitbench_counted_run)
 set_target_properties(hitbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_subdirectory(peers)
 

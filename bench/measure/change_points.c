@@ -9,7 +9,7 @@
 #include "bench/measure/statistics.h"
 #include "scenes/allocate.h"
 
-enum { SHORTEST_LEVEL = 2 };
+enum { SHORTEST_LEVEL = FEWEST_TIMES / 2 };
 static const double RISK = 0.05; // of any false step, over all series
 static const double LEAST_NOISE = 1e-4;
 
@@ -101,7 +101,7 @@ static size_t weakest_edge(const prefix *prefixes, const size_t *edges, size_t l
 
 size_t find_change_points(const double *times, size_t count, double smallest_step,
                           size_t series_count, change_point *found) {
-    if (count < (size_t)2 * SHORTEST_LEVEL) {
+    if (count < FEWEST_TIMES) {
         return 0;
     }
     double *scratch = allocate(count, sizeof *scratch);

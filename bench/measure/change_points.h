@@ -8,6 +8,9 @@ typedef struct change_point {
     double before, after; // the levels on either side, in the series' unit
 } change_point;
 
+// A level lasts for two times, so a step needs this many.
+enum { FEWEST_TIMES = 4 };
+
 // The smallest step worth reporting unless the user says otherwise, as a fraction.
 #define DEFAULT_SMALLEST_STEP 0.05
 

@@ -25,10 +25,6 @@ static double tail_at_angle(double angle, size_t freedom) {
     return 1 - (odd ? (angle + sin(angle) * series) / M_PI_2 : sin(angle) * series);
 }
 
-double student_tail(double t, size_t freedom) {
-    return tail_at_angle(atan(fabs(t) / sqrt((double)freedom)), freedom);
-}
-
 double student_limit(double risk, size_t freedom) {
     double low = 0, high = M_PI_2;
     for (int halving = 0; halving < 48; halving++) {
@@ -53,21 +49,19 @@ static moments clamped_moments(const double *values, size_t count, double low, d
     return sum;
 }
 
-static moments moments_of(const double *values, size_t count) {
-    return clamped_moments(values, count, -INFINITY, INFINITY);
-}
-
 estimate trimmed_estimate(double *samples, size_t count, double risk) {
     if (count < 2) {
         return (estimate){count ? samples[0] : 0, INFINITY};
     }
     qsort(samples, count, sizeof *samples, ascending);
-    // Trimming a handful would leave too little to judge the spread by.
-    const size_t cut = count < 8 ? 0 : count / 5, kept = count - 2 * cut;
+    // The first few are spared, or too little would be left to judge the spread by.
+    const size_t cut = count < FEWEST_SAMPLES ? 0 : (count - FEWEST_SAMPLES) / 5,
+                 kept = count - 2 * cut;
     const double squares =
         clamped_moments(samples, count, samples[cut], samples[count - 1 - cut]).squares;
     const double error = sqrt(squares / (double)(kept * (kept - 1)));
-    return (estimate){moments_of(samples + cut, kept).mean, error * student_limit(risk, kept - 1)};
+    return (estimate){clamped_moments(samples + cut, kept, -INFINITY, INFINITY).mean,
+                      error * student_limit(risk, kept - 1)};
 }
 
 estimate sequential_estimate(double *samples, size_t count, double risk) {
@@ -77,24 +71,4 @@ estimate sequential_estimate(double *samples, size_t count, double risk) {
     // These shares add up to one over all counts from FEWEST_SAMPLES on.
     const double share = (FEWEST_SAMPLES - 1) / (double)(count * (count - 1));
     return trimmed_estimate(samples, count, risk * share);
-}
-
-estimate difference_of_means(const double *before, size_t before_count, const double *after,
-                             size_t after_count, double risk) {
-    const moments a = moments_of(before, before_count), b = moments_of(after, after_count);
-    if (before_count < 2 || after_count < 2) {
-        return (estimate){b.mean - a.mean, INFINITY};
-    }
-    const double a_freedom = (double)before_count - 1, b_freedom = (double)after_count - 1;
-    const double a_variance = a.squares / a_freedom / (double)before_count;
-    const double b_variance = b.squares / b_freedom / (double)after_count;
-    const double variance = a_variance + b_variance;
-    if (variance == 0) {
-        return (estimate){b.mean - a.mean, 0};
-    }
-    const double freedom =
-        variance * variance /
-        (a_variance * a_variance / a_freedom + b_variance * b_variance / b_freedom);
-    const size_t whole_freedom = (size_t)(freedom + 1e-9);
-    return (estimate){b.mean - a.mean, sqrt(variance) * student_limit(risk, whole_freedom)};
 }
