@@ -4,10 +4,10 @@
 #include "bench/cases/case.h"
 #include "scenes/columns.h"
 
-// At 4,096 a batch lies in the second-level cache; 65,536 is too many for a branch predictor to
+// The default sizes fit the first cache, fit the second, and are too many for a branch predictor to
 // learn. The golden size leaves a partial vector on every backend.
 #define BATCH_CASE_SIZES                                                                           \
-    .sizes = {4096, 65536},                                                                        \
+    .sizes = {256, 4096, 65536},                                                                   \
     .full_sizes = {256, 1024, 4096, 16384, 65536, 262144, 1048576, 4194304},                       \
     .largest_size = 1U << 25, .verify_size = 4111
 

@@ -7,6 +7,7 @@
 
 #include "bench/measure/statistics.h"
 #include "scenes/allocate.h"
+#include "scenes/fields.h"
 
 void results_free(results *self) {
     for (size_t i = 0; i < self->row_count; i++) {
@@ -23,8 +24,10 @@ static const char *text_at(const json_t *object, const char *key) {
 }
 
 static int64_t whole_at(const json_t *object, const char *key, int64_t otherwise) {
-    const json_t *value = json_object_get(object, key);
-    return json_is_integer(value) ? json_integer_value(value) : otherwise;
+    const field at = root_field(json_object_get(object, key), NULL);
+    int64_t number = otherwise;
+    read_integer(at, INT64_MIN, INT64_MAX, &number, &(failure){""});
+    return number;
 }
 
 static bool has_shard(const results *self, int shard) {

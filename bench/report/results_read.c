@@ -2,6 +2,7 @@
 
 #include <hitbench/tuning.h>
 
+#include <ctype.h>
 #include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -28,6 +29,12 @@ static bool read_text(field at, char *text, size_t room, failure *why) {
            must_be(at, why, "shorter than %zu bytes", room);
 }
 
+static void lower_case(char *text) {
+    for (; *text; text++) {
+        *text = (char)tolower((unsigned char)*text);
+    }
+}
+
 static bool require_all(const field *object, const char *const *keys, failure *why) {
     while (*keys && require(member(object, *keys), why)) {
         keys++;
@@ -46,6 +53,8 @@ static bool read_identity(const field *at, result_row *row, failure *why) {
                       read_integer(member(at, "threads"), 1, HIT_MAX_THREADS, &threads, why) &&
                       read_integer(member(at, "threads_asked"), 1, HIT_MAX_THREADS, &asked, why) &&
                       read_bool(member(at, "peer"), &row->peer, why);
+    lower_case(row->backend);
+    lower_case(row->digest);
     row->size = (size_t)size;
     row->threads = (int)threads;
     row->threads_asked = (int)(asked ? asked : threads);

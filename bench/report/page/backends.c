@@ -57,11 +57,10 @@ static size_t mark_caches(const survey *here, double item_bytes, figure_mark mar
     json_t *cache = NULL;
     json_array_foreach(json_object_get(here->context->json, "caches"), index, cache) {
         const char *type = "";
-        int level = 0;
-        double bytes = 0;
-        json_unpack(cache, "{s:s, s:i, s:F}", "type", &type, "level", &level, "size", &bytes);
+        double level = 0, bytes = 0;
+        json_unpack(cache, "{s:s, s:F, s:F}", "type", &type, "level", &level, "size", &bytes);
         if (bytes > 0 && type[0] != 'I' && count < MAX_CACHES) {
-            snprintf(marks[count].label.text, sizeof marks[count].label.text, "L%d", level);
+            snprintf(marks[count].label.text, sizeof marks[count].label.text, "L%g", level);
             marks[count++].x = bytes / item_bytes;
         }
     }
