@@ -9,7 +9,7 @@
 
 #define GRID_SPACING 2.0F
 
-enum { MOST_GIGABYTES = 4 };
+enum { MOST_GIGABYTES = 4, FEWEST_COPIES_FOR_THREADS = 16 };
 
 struct troupe {
     const cast *description;
@@ -314,7 +314,7 @@ static void pose_copy(const troupe *players, size_t copy) {
 
 static hit_status animate(const troupe *players, const hit_tuning *tuning) {
     const int threads = hit_tuning_threads(tuning, HIT_FAMILY_CHARACTERS, players->copies);
-    if (threads > 1) {
+    if (threads > 1 && players->copies >= FEWEST_COPIES_FOR_THREADS) {
 #pragma omp parallel for schedule(static) num_threads(threads)
         for (size_t copy = 0; copy < players->copies; copy++) {
             pose_copy(players, copy);

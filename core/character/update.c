@@ -167,9 +167,11 @@ hit_status hit_crowd_update(hit_crowd *crowd, float dt, const hit_tuning *tuning
     update work = {crowd, tuning, hit_tuning_backend(tuning, HIT_FAMILY_CHARACTERS), .dt = dt};
     hit_team_run(1, profile, gather_stage, &work);
     if (work.status == HIT_OK) {
-        const int threads =
-            hit_tuning_threads(tuning, HIT_FAMILY_CHARACTERS, crowd->counts.characters);
-        hit_team_run(threads, profile, motion_stages, &work);
+        const size_t characters = crowd->counts.characters;
+        const size_t threads =
+            (size_t)hit_tuning_threads(tuning, HIT_FAMILY_CHARACTERS, characters);
+        hit_team_run((int)(threads < characters ? threads : characters), profile, motion_stages,
+                     &work);
     }
     return work.status;
 }

@@ -118,7 +118,8 @@ INLINE lane lagging_length(const placement *all, const int32_t *next, const orbi
                 root(length_squared(minus(was, bone->head))));
 }
 
-INLINE void swing_joints(const rig *character, joint_row *row, size_t at, poses all, float dt) {
+INLINE void swing_joints(const rig *character, joint_row *row, size_t at, poses all, float dt,
+                         lookahead *ahead) {
     const int32_t *object = row->object + at;
     const posed joint = pose_of(all, object, row->parent + at);
     const frame unturned = stretched(joint.unscaled.axes, joint.scale);
@@ -130,6 +131,7 @@ INLINE void swing_joints(const rig *character, joint_row *row, size_t at, poses 
         store(row->length + at, rest.length);
     }
 
+    look_ahead(ahead, LANES);
     vec3 tail = load_vec3(row->tail[0] + at, ROW);
     if (dt > 0) {
         if (character->any_lagging) {
@@ -138,6 +140,7 @@ INLINE void swing_joints(const rig *character, joint_row *row, size_t at, poses 
         tail = moved(tail, rest.unit, mul(load(row->stiffness + at), splat(dt)));
         tail = collide(&character->worn, row, at, &bone, onto_orbit(&bone, tail));
     }
+    look_ahead(ahead, LANES);
     const cofactors inverse = cofactors_of(unturned);
     vec3 aim = scaled(into_frame(inverse.rows, minus(tail, bone.head)), reciprocal(inverse.volume));
     if (RARELY(character->any_resting)) {
@@ -155,6 +158,7 @@ INLINE void swing_joints(const rig *character, joint_row *row, size_t at, poses 
     store_worlds(all.placements, object, (affine){axes, bone.head});
     store_records(&all.placements->turn.x, FLOATS_IN(placement), object,
                   record_of(vector_part(turn), turn.w));
+    look_ahead(ahead, LANES);
 }
 
 static void swing(rig *character, poses all, float dt, lookahead *ahead) {
@@ -162,7 +166,7 @@ static void swing(rig *character, poses all, float dt, lookahead *ahead) {
         joint_row *row = &character->joint_rows[i];
         for (size_t at = first_vector(row->first); at < ROW; at += LANES) {
             coast(character, row, at, dt);
-            look_ahead(ahead, 4);
+            look_ahead(ahead, (LANES + 1) / 2);
         }
     }
     if (character->link_rows && dt > 0 && !character->any_resting) {
@@ -182,8 +186,7 @@ static void swing(rig *character, poses all, float dt, lookahead *ahead) {
         for (size_t i = done.joints_end; i < round.joints_end; i++) {
             joint_row *row = &character->joint_rows[i];
             for (size_t at = first_vector(row->first); at < ROW; at += LANES) {
-                swing_joints(character, row, at, all, dt);
-                look_ahead(ahead, 2 * LANES);
+                swing_joints(character, row, at, all, dt, ahead);
             }
         }
         done = round;
