@@ -95,7 +95,7 @@ static void write_warnings(FILE *to, const survey *here, const history *all) {
     for (size_t i = 0; i < here->run_count; i++) {
         const results *run = &here->runs[i].results;
         if (run->missing_shards > 0) {
-            html(to, "<p class=\"verdict warning\">The run in {} lacks {}.</p>\n",
+            html(to, "<p class=\"verdict warning\">the run in {} lacks {}.</p>\n",
                  here->runs[i].path, count_text((size_t)run->missing_shards, "shard").text);
         }
         for (const result_row *row = run->rows; row < run->rows + run->row_count; row++) {
@@ -106,11 +106,11 @@ static void write_warnings(FILE *to, const survey *here, const history *all) {
         }
     }
     if (failed > MAX_LISTED) {
-        html(to, "<p class=\"verdict warning\">In all, {} failed.</p>\n",
+        html(to, "<p class=\"verdict warning\">{} failed in all.</p>\n",
              count_text(failed, "row").text);
     }
     if (all->emulated_count > 0 && !here->context->emulated) {
-        html(to, "<p class=\"verdict warning\">Left out, as emulated: {}.</p>\n",
+        html(to, "<p class=\"verdict warning\">left out, as emulated: {}.</p>\n",
              count_text(all->emulated_count, "run").text);
     }
 }

@@ -46,7 +46,7 @@ static void write_list(section *part, const survey *machines, size_t count) {
     figure_column(part, "Compiler");
     figure_column(part, "Commit");
     figure_column(part, "Fastest backend");
-    figure_column(part, "Results against 1");
+    figure_column(part, "Results, against the first's");
     for (size_t i = 0; i < count; i++) {
         const survey *machine = &machines[i];
         write_label(part, figure_plain_row, machine, i);

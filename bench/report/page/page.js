@@ -12,6 +12,11 @@ const colourOf = (name, index) =>
 const shorten = (text, most) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
 const compact = new Intl.NumberFormat("en", {notation : "compact", maximumSignificantDigits : 3});
 
+function duration(ns) {
+    const [scale, unit] = ns >= 1e6 ? [ 1e6, "ms" ] : ns >= 1e3 ? [ 1e3, "µs" ] : [ 1, "ns" ];
+    return `${compact.format(ns / scale)} ${unit}`;
+}
+
 function readCell(cell) {
     const textOf = tag => cell.querySelector(tag)?.textContent ?? "";
     return {
@@ -35,6 +40,14 @@ function readFigure(figure) {
 }
 
 const font = weight => `${weight} 11px ${Chart.defaults.font.family}`;
+
+const ruler = document.createElement("canvas").getContext("2d");
+function widest(texts) {
+    ruler.font = font(400);
+    return texts.reduce((most, text) => Math.max(most, ruler.measureText(text).width), 0);
+}
+
+const rowLabel = row => [row.text, ...row.note.split(" · ")].map(line => shorten(line, 22));
 
 // Writes each bar's figure at its end.
 const barLabels = {
@@ -104,20 +117,26 @@ function bars({columns, rows}, sharing) {
             barPercentage : 0.84,
         };
     });
-    const labelRoom = cells.reduce((most, {text, note}) => Math.max(most, (text + note).length), 0);
+    const legendLines =
+        Math.ceil(columns.length / Math.max(1, Math.floor(320 / (widest(columns) + 24))));
+    const labelRoom = widest(cells.map(({text, note}) => `${text} ${note}`));
+    const nameRoom = widest(sharing.flatMap(({rows}) => rows.flatMap(rowLabel)));
     return {
-        height : 36 + rows.length * Math.max(34, columns.length * 14 + 6),
+        height : 16 + 20 * legendLines + rows.length * Math.max(42, columns.length * 14 + 6),
         type : "bar",
-        data :
-            {labels : rows.map(row => [shorten(row.text, 20), ...row.note.split(" · ")]), datasets},
+        data : {labels : rows.map(rowLabel), datasets},
         plugins : [ barLabels ],
         options : {
             indexAxis : "y",
-            layout : {padding : {right : Math.min(130, 10 + 5.8 * labelRoom)}},
+            layout : {padding : {right : Math.min(150, labelRoom + 14)}},
             plugins : {tooltip : {callbacks : {title : ([ item ]) => rows[item.dataIndex].text}}},
             scales : {
                 x : {display : false, min : 0, max : cells.reduce((a, {y}) => Math.max(a, y), 1)},
-                y : {grid : {display : false}, ticks : {autoSkip : false, color : theme("ink")}},
+                y : {
+                    afterFit : axis => axis.width = nameRoom + 14,
+                    grid : {display : false},
+                    ticks : {autoSkip : false, color : theme("ink")}
+                },
             },
         },
     };
@@ -176,7 +195,7 @@ function sizes(table) {
         max,
         afterBuildTicks : axis => axis.ticks =
             ticks.filter(y => y >= min && y <= max).map(value => ({value})),
-        ticks : {callback : ns => `${compact.format(ns)} ns`},
+        ticks : {callback : duration},
     });
 }
 
@@ -197,7 +216,7 @@ function scaling(table, sharing) {
 
 function commits(table) {
     return lines(table, axisOfRows("linear", table.rows, index => table.rows[index].text),
-                 {min : 0, grace : "20%", ticks : {callback : ns => `${compact.format(ns)} ns`}});
+                 {min : 0, grace : "20%", ticks : {callback : duration}});
 }
 
 // Puts a frame in place of the open table, and returns the function that draws in it.
