@@ -45,7 +45,7 @@ static void insert_row(comparison *self, size_t *capacity, const result_row *key
                           .present = {results_find(&self->sides[BASE], key) != NULL,
                                       results_find(&self->sides[HEAD], key) != NULL},
                           .change = {0, INFINITY},
-                          .verdict = VERDICT_FINE};
+                          .verdict = ROW_FINE};
 }
 
 // The sides' catalogues may differ, so it is their union that is dealt out.
@@ -86,10 +86,10 @@ bool comparison_match_rows(comparison *self, const selectors *chosen, failure *w
 }
 
 bool row_is_measurable(const compared_row *row) {
-    return row->present[BASE] && row->present[HEAD] && row->verdict == VERDICT_FINE;
+    return row->present[BASE] && row->present[HEAD] && row->verdict == ROW_FINE;
 }
 
-void row_mark(compared_row *row, verdict found, const char *format, ...) {
+void row_mark(compared_row *row, row_verdict found, const char *format, ...) {
     char note[sizeof(failure)];
     va_list arguments;
     va_start(arguments, format);
@@ -101,7 +101,7 @@ void row_mark(compared_row *row, verdict found, const char *format, ...) {
 }
 
 void row_withhold_costs(compared_row *row) {
-    row->verdict = row_is_measurable(row) ? VERDICT_NOT_JUDGED : row->verdict;
+    row->verdict = row_is_measurable(row) ? ROW_NOT_JUDGED : row->verdict;
     row->cost[BASE] = row->cost[HEAD] = 0;
 }
 
@@ -125,17 +125,17 @@ static void judge_cost(const comparison *self, compared_row *row) {
     const estimate change = row->change;
     const bool matters = fabs(change.centre) > fmax(change.margin, log1p(self->threshold));
     if (self->side_by_side) {
-        row->verdict = VERDICT_NOT_JUDGED;
+        row->verdict = ROW_NOT_JUDGED;
     } else if (matters) {
-        row->verdict = change.centre > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+        row->verdict = change.centre > 0 ? ROW_SLOWER : ROW_FASTER;
     } else if (isinf(change.margin)) {
-        row_mark(row, VERDICT_UNDECIDED, "the budget ran out before it was measured enough");
+        row_mark(row, ROW_UNDECIDED, "the budget ran out before it was measured enough");
     } else if (change.centre + change.margin >= log1p(comparison_resolution(self))) {
-        row_mark(row, VERDICT_UNDECIDED, "too noisy to rule out a slowdown of %g%%",
+        row_mark(row, ROW_UNDECIDED, "too noisy to rule out a slowdown of %g%%",
                  100 * comparison_resolution(self));
     }
-    if (row->verdict == VERDICT_SLOWER && list_has(self->slowdowns_declared, row->key.case_name)) {
-        row_mark(row, VERDICT_DECLARED, "slower, as declared");
+    if (row->verdict == ROW_SLOWER && list_has(self->slowdowns_declared, row->key.case_name)) {
+        row_mark(row, ROW_DECLARED, "slower, as declared");
     }
 }
 
@@ -146,11 +146,11 @@ static bool digests_differ(const char *a, const char *b) {
 // `first` is the job's first row that HEAD computed. No declaration excuses disagreeing with it.
 static void judge_digests(const comparison *self, compared_row *row, const compared_row *first) {
     if (digests_differ(row->digest[HEAD], first->digest[HEAD])) {
-        row_mark(row, VERDICT_DIFFERS, "in HEAD its results are not those of %s, threads: %d",
+        row_mark(row, ROW_DIFFERS, "in HEAD its results are not those of %s, threads: %d",
                  first->key.backend, first->key.threads_asked);
     } else if (digests_differ(row->digest[BASE], row->digest[HEAD])) {
         if (!list_has(self->changes_declared, row->key.case_name)) {
-            row_mark(row, VERDICT_DIFFERS, "the digest changed from %s to %s", row->digest[BASE],
+            row_mark(row, ROW_DIFFERS, "the digest changed from %s to %s", row->digest[BASE],
                      row->digest[HEAD]);
         } else if (!row->note) {
             row_mark(row, row->verdict, "the digest changed, as declared");
@@ -170,20 +170,20 @@ static bool has_case(const results *side, const char *name) {
 static void judge_row(const comparison *self, compared_row *row) {
     if (row_is_measurable(row)) {
         judge_cost(self, row);
-    } else if (row->verdict != VERDICT_FINE) {
+    } else if (row->verdict != ROW_FINE) {
         return;
     } else if (!row->present[BASE]) {
-        row_mark(row, VERDICT_NEW, "not in BASE");
+        row_mark(row, ROW_NEW, "not in BASE");
     } else if (list_has(self->changes_declared, row->key.case_name) &&
                !has_case(&self->sides[HEAD], row->key.case_name)) {
-        row_mark(row, VERDICT_DECLARED, "removed, as declared");
+        row_mark(row, ROW_DECLARED, "removed, as declared");
     } else {
-        row_mark(row, self->side_by_side ? VERDICT_NOT_JUDGED : VERDICT_MISSING, "not in HEAD");
+        row_mark(row, self->side_by_side ? ROW_NOT_JUDGED : ROW_MISSING, "not in HEAD");
     }
 }
 
 exit_code comparison_judge(comparison *self) {
-    verdict worst = VERDICT_FINE;
+    row_verdict worst = ROW_FINE;
     bool any_in_common = false;
     const compared_row *first = NULL;
     for (compared_row *row = self->rows; row < self->rows + self->row_count; row++) {
@@ -191,7 +191,7 @@ exit_code comparison_judge(comparison *self) {
             first = row;
         }
         any_in_common |=
-            row->present[BASE] && row->present[HEAD] && row->verdict != VERDICT_NOT_MEASURED;
+            row->present[BASE] && row->present[HEAD] && row->verdict != ROW_NOT_MEASURED;
         judge_row(self, row);
         judge_digests(self, row, first);
         worst = row->verdict < worst ? row->verdict : worst;
@@ -199,8 +199,8 @@ exit_code comparison_judge(comparison *self) {
     if (!any_in_common && !self->obstacle.message[0]) {
         fail(&self->obstacle, "BASE and HEAD have nothing in common that could be measured");
     }
-    if (worst <= VERDICT_SLOWER) {
-        return worst == VERDICT_DIFFERS ? EXIT_DIFFERENT : EXIT_REGRESSION;
+    if (worst <= ROW_SLOWER) {
+        return worst == ROW_DIFFERS ? EXIT_DIFFERENT : EXIT_REGRESSION;
     }
-    return worst <= VERDICT_UNDECIDED || self->obstacle.message[0] ? EXIT_UNDECIDED : EXIT_FINE;
+    return worst <= ROW_UNDECIDED || self->obstacle.message[0] ? EXIT_UNDECIDED : EXIT_FINE;
 }

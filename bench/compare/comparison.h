@@ -13,20 +13,20 @@
 typedef enum comparison_method { PAIRED_TIMES, UNPAIRED_TIMES, INSTRUCTIONS } comparison_method;
 
 // Worst first.
-typedef enum verdict {
-    VERDICT_DIFFERS,
-    VERDICT_SLOWER,
-    VERDICT_FAILED,
-    VERDICT_MISSING,
-    VERDICT_UNDECIDED,
-    VERDICT_NOT_MEASURED, // by this metric
-    VERDICT_DECLARED,     // slower or missing, as the user said it would be
-    VERDICT_NEW,
-    VERDICT_NOT_JUDGED,
-    VERDICT_FASTER,
-    VERDICT_FINE,
-    VERDICT_COUNT
-} verdict;
+typedef enum row_verdict {
+    ROW_DIFFERS,
+    ROW_SLOWER,
+    ROW_FAILED,
+    ROW_MISSING,
+    ROW_UNDECIDED,
+    ROW_NOT_MEASURED, // by this metric
+    ROW_DECLARED,     // slower or missing, as the user said it would be
+    ROW_NEW,
+    ROW_NOT_JUDGED,
+    ROW_FASTER,
+    ROW_FINE,
+    ROW_VERDICTS
+} row_verdict;
 
 typedef struct compared_row {
     result_row key;      // its case, size, backend and threads asked
@@ -36,8 +36,8 @@ typedef struct compared_row {
     estimate change;    // the logarithm of HEAD's cost over BASE's
     size_t launches;
 
-    // Set while measuring if there is a problem, and otherwise VERDICT_FINE until it is judged.
-    verdict verdict;
+    // Set while measuring if there is a problem, and otherwise ROW_FINE until it is judged.
+    row_verdict verdict;
     char *note; // NULL, or the reason
 } compared_row;
 
@@ -70,7 +70,7 @@ size_t comparison_job_end(const comparison *self, size_t first);
 bool row_is_measurable(const compared_row *row);
 
 // Sets the verdict and its reason.
-__attribute__((format(printf, 3, 4))) void row_mark(compared_row *row, verdict found,
+__attribute__((format(printf, 3, 4))) void row_mark(compared_row *row, row_verdict found,
                                                     const char *format, ...);
 
 // Hides the costs of a row whose times say nothing about the code.

@@ -133,8 +133,7 @@ bool finish_row(remote *launch, pair_side side, compared_row *row, double *items
         return fail(why, "it gave no digest");
     }
     if (row->digest[side][0] && strcmp(row->digest[side], digest) != 0) {
-        row_mark(row, VERDICT_DIFFERS, "in %s its results vary from launch to launch",
-                 side_name(side));
+        row_mark(row, ROW_DIFFERS, "in %s its results vary from launch to launch", side_name(side));
     }
     snprintf(row->digest[side], sizeof row->digest[side], "%s", digest);
     return team == row->key.threads_asked ||

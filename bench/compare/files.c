@@ -33,7 +33,7 @@ static void compare_row(const comparison *self, compared_row *row) {
             memcpy(row->digest[side], each->digest, sizeof each->digest);
         }
         if (each->error[0] || !(result_ns_per_item(each) > 0)) {
-            row_mark(row, VERDICT_FAILED, "in %s: %s", side_name(side),
+            row_mark(row, ROW_FAILED, "in %s: %s", side_name(side),
                      each->error[0] ? each->error : "it has no time");
         } else {
             costs[side] = log_cost_of(each);
@@ -44,8 +44,8 @@ static void compare_row(const comparison *self, compared_row *row) {
         return;
     }
     if (found[BASE]->threads != found[HEAD]->threads && !self->side_by_side) {
-        row_mark(row, VERDICT_UNDECIDED, "BASE ran on %d threads and HEAD on %d",
-                 found[BASE]->threads, found[HEAD]->threads);
+        row_mark(row, ROW_UNDECIDED, "BASE ran on %d threads and HEAD on %d", found[BASE]->threads,
+                 found[HEAD]->threads);
         return;
     }
     const double margin =

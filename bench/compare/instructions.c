@@ -53,8 +53,7 @@ static bool count_row(counter *self, compared_row *row, bool *opened, failure *w
         return false;
     }
     if (!results_find(&self->usable, &row->key)) {
-        row_mark(row, VERDICT_NOT_MEASURED, "Callgrind cannot run the %s backend",
-                 row->key.backend);
+        row_mark(row, ROW_NOT_MEASURED, "Callgrind cannot run the %s backend", row->key.backend);
         return true;
     }
     double count = 0, items = 0;
@@ -72,11 +71,11 @@ static void count_job(counter *self, compared_row *first, const compared_row *en
     for (compared_row *row = first; row < end && omp_get_wtime() < self->deadline; row++) {
         failure why;
         if (row_is_measurable(row) && row->key.threads_asked > 1) {
-            row_mark(row, VERDICT_NOT_MEASURED, "instructions are counted on one thread only");
+            row_mark(row, ROW_NOT_MEASURED, "instructions are counted on one thread only");
         }
         if (row_is_measurable(row) && !count_row(self, row, &opened, &why)) {
             if (omp_get_wtime() < self->deadline) {
-                row_mark(row, VERDICT_FAILED, "in %s: %s", side_name(self->side), why.message);
+                row_mark(row, ROW_FAILED, "in %s: %s", side_name(self->side), why.message);
             }
             stop(self);
             opened = false;

@@ -11,11 +11,16 @@
 // A job may take this many seconds more than the open job that has had least.
 static const double FAIR_LEAD = 0.2;
 
+// A job's turn is cut off after this long, and four times as late after each cut.
+static const double FIRST_PATIENCE = 1;
+
 typedef struct row_progress {
     double *log_ratios;
     paired_sample last;
     double log_base_sum; // of BASE's ns an item
-    double job_seconds;  // in a job's first row: what the job has taken so far
+    // Kept in a job's first row.
+    double job_seconds;
+    int job_cuts;
 } row_progress;
 
 typedef struct session {
@@ -23,7 +28,7 @@ typedef struct session {
     row_progress *progress;
     const char **words[SIDES];
     placement placement;
-    double deadline, row_risk;
+    double deadline, turn_deadline, row_risk;
     random_stream order;
 
     remote *launches[SIDES];
@@ -82,11 +87,13 @@ static bool sample_row(session *self, size_t index, failure *why) {
     return true;
 }
 
-// Marks the open rows among these as failed, unless it was the budget that cut them short.
+static bool turn_is_over(const session *self) { return omp_get_wtime() >= self->turn_deadline; }
+
+// Marks the open rows among these as failed, unless it was the clock that cut them short.
 static bool give_up(session *self, size_t first, size_t end, const failure *why) {
-    for (size_t i = first; i < end && !out_of_time(self); i++) {
+    for (size_t i = first; i < end && !turn_is_over(self); i++) {
         if (is_open(self, &self->table->rows[i])) {
-            row_mark(&self->table->rows[i], VERDICT_FAILED, "%s", why->message);
+            row_mark(&self->table->rows[i], ROW_FAILED, "%s", why->message);
         }
     }
     return false;
@@ -109,7 +116,19 @@ static bool sample_job(session *self, size_t first, size_t end) {
             return give_up(self, i, i + 1, &why);
         }
     }
-    return !out_of_time(self);
+    return true;
+}
+
+static bool take_turn(session *self, size_t first, size_t end) {
+    row_progress *job = &self->progress[first];
+    const double start = omp_get_wtime();
+    self->turn_deadline = fmin(start + ldexp(FIRST_PATIENCE, 2 * job->job_cuts), self->deadline);
+    remote_set_deadline(self->launches[BASE], self->turn_deadline);
+    remote_set_deadline(self->launches[HEAD], self->turn_deadline);
+    const bool finished = sample_job(self, first, end);
+    job->job_cuts += turn_is_over(self);
+    job->job_seconds += omp_get_wtime() - start;
+    return finished && !out_of_time(self);
 }
 
 // Dear jobs sit out some launches, so that they cannot use up the budget of the cheap ones.
@@ -125,11 +144,9 @@ static void sample_jobs(session *self) {
     bool going = true;
     for (size_t first = 0, end = 0; going && first < table->row_count; first = end) {
         end = comparison_job_end(table, first);
-        double *spent = &self->progress[first].job_seconds;
-        if (count_open(self, first, end) > 0 && *spent <= least + FAIR_LEAD) {
-            const double start = omp_get_wtime();
-            going = sample_job(self, first, end);
-            *spent += omp_get_wtime() - start;
+        if (count_open(self, first, end) > 0 &&
+            self->progress[first].job_seconds <= least + FAIR_LEAD) {
+            going = take_turn(self, first, end);
         }
     }
 }
@@ -137,6 +154,7 @@ static void sample_jobs(session *self) {
 static void run_launch(session *self) {
     failure why;
     bool started = true;
+    self->turn_deadline = self->deadline;
     unbind_thread();
     const uint32_t leader = random_below(&self->order, SIDES);
     for (uint32_t turn = 0; started && turn < SIDES; turn++) {

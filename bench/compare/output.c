@@ -3,17 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const verdict_names[VERDICT_COUNT] = {[VERDICT_DIFFERS] = "differs",
-                                                         [VERDICT_SLOWER] = "slower",
-                                                         [VERDICT_FAILED] = "failed",
-                                                         [VERDICT_MISSING] = "missing",
-                                                         [VERDICT_UNDECIDED] = "undecided",
-                                                         [VERDICT_NOT_MEASURED] = "not measured",
-                                                         [VERDICT_DECLARED] = "declared",
-                                                         [VERDICT_NEW] = "new",
-                                                         [VERDICT_NOT_JUDGED] = "not judged",
-                                                         [VERDICT_FASTER] = "faster",
-                                                         [VERDICT_FINE] = "ok"};
+static const char *const verdict_names[ROW_VERDICTS] = {[ROW_DIFFERS] = "differs",
+                                                        [ROW_SLOWER] = "slower",
+                                                        [ROW_FAILED] = "failed",
+                                                        [ROW_MISSING] = "missing",
+                                                        [ROW_UNDECIDED] = "undecided",
+                                                        [ROW_NOT_MEASURED] = "not measured",
+                                                        [ROW_DECLARED] = "declared",
+                                                        [ROW_NEW] = "new",
+                                                        [ROW_NOT_JUDGED] = "not judged",
+                                                        [ROW_FASTER] = "faster",
+                                                        [ROW_FINE] = "ok"};
 
 static const char *const outcomes[] = {[EXIT_FINE] = "no regression",
                                        [EXIT_REGRESSION] = "regression",
@@ -65,7 +65,7 @@ static void add_row(table *rows, const comparison *self, const compared_row *row
 }
 
 static bool is_notable(const compared_row *row) {
-    return row->verdict != VERDICT_FINE && row->verdict != VERDICT_NOT_MEASURED;
+    return row->verdict != ROW_FINE && row->verdict != ROW_NOT_MEASURED;
 }
 
 static void print_rows(const comparison *self, bool notable_only, output_format format, FILE *to) {
@@ -122,7 +122,7 @@ static void print_method(const comparison *self, output_format format, FILE *to)
 static void print_unmeasured(const comparison *self, output_format format, FILE *to) {
     json_t *said = json_object();
     for (const compared_row *row = self->rows; row < self->rows + self->row_count; row++) {
-        if (row->verdict == VERDICT_NOT_MEASURED && !json_object_get(said, row->note)) {
+        if (row->verdict == ROW_NOT_MEASURED && !json_object_get(said, row->note)) {
             json_object_set_new_nocheck(said, row->note, json_null());
             print_sentence(format, to, "Not measured: %s.", row->note);
         }
@@ -131,14 +131,14 @@ static void print_unmeasured(const comparison *self, output_format format, FILE 
 }
 
 static void print_outcome(const comparison *self, exit_code code, output_format format, FILE *to) {
-    size_t counts[VERDICT_COUNT] = {0};
+    size_t counts[ROW_VERDICTS] = {0};
     for (size_t i = 0; i < self->row_count; i++) {
         counts[self->rows[i].verdict]++;
     }
     fprintf(to, format == FORMAT_MARKDOWN ? "### hitbench: %s" : "Result: %s",
             outcome_of(self, code));
     const char *separator = " (";
-    for (verdict each = 0; each < VERDICT_COUNT; each++) {
+    for (row_verdict each = 0; each < ROW_VERDICTS; each++) {
         if (counts[each] > 0) {
             fprintf(to, "%s%zu %s", separator, counts[each], verdict_names[each]);
             separator = ", ";
@@ -228,8 +228,8 @@ void explain_comparison(const comparison *self, failure *why) {
             alike++;
         }
     }
-    if (!worst || worst->verdict > VERDICT_UNDECIDED ||
-        (worst->verdict > VERDICT_SLOWER && self->obstacle.message[0])) {
+    if (!worst || worst->verdict > ROW_UNDECIDED ||
+        (worst->verdict > ROW_SLOWER && self->obstacle.message[0])) {
         *why = self->obstacle;
         return;
     }
@@ -239,6 +239,5 @@ void explain_comparison(const comparison *self, failure *why) {
     }
     fail(why, "%s: %s%s: %s", verdict_names[worst->verdict], result_row_name(&worst->key).text,
          others,
-         worst->verdict == VERDICT_SLOWER ? change_text(exp(worst->change.centre)).text
-                                          : worst->note);
+         worst->verdict == ROW_SLOWER ? change_text(exp(worst->change.centre)).text : worst->note);
 }

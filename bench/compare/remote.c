@@ -120,6 +120,8 @@ remote *remote_start(const char *const *words, double deadline, failure *why) {
     return self;
 }
 
+void remote_set_deadline(remote *self, double deadline) { self->deadline = deadline; }
+
 void remote_stop(remote *self) {
     if (self) {
         end_process(self);

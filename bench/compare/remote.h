@@ -11,6 +11,8 @@ typedef struct remote remote;
 // `deadline`, on omp_get_wtime's clock.
 remote *remote_start(const char *const *words, double deadline, failure *why);
 
+void remote_set_deadline(remote *self, double deadline);
+
 // Ends the process, whatever it is doing. Takes NULL too.
 void remote_stop(remote *self);
 

@@ -3,24 +3,16 @@
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "bench/cases/plan.h"
-#include "bench/measure/paired.h"
+#include "bench/cases/verification.h"
 #include "scenes/allocate.h"
 
 static const double DUEL_RISK = 0.05;
 enum { MOST_SAMPLES = 24 };
 
-typedef struct prepared {
-    trial of;
-    uint64_t seed, digest;
-    void *state;
-} prepared;
-
 struct arena {
     slice_timer *timer;
-    prepared *inputs;
+    check *inputs;
     size_t count, capacity;
     random_stream order;
     failure problem;
@@ -36,7 +28,7 @@ arena *arena_new(slice_timer *timer) {
 
 void arena_free(arena *self) {
     for (size_t i = 0; i < self->count; i++) {
-        self->inputs[i].of.subject->methods->destroy(self->inputs[i].state);
+        check_end(&self->inputs[i]);
     }
     free(self->inputs);
     free(self);
@@ -45,77 +37,51 @@ void arena_free(arena *self) {
 const failure *arena_problem(const arena *self) { return &self->problem; }
 bool arena_saw_difference(const arena *self) { return self->saw_difference; }
 
-static bool digest_under(const prepared *input, const hit_tuning *tuning, uint64_t *digest,
-                         failure *why) {
-    const bench_case *subject = input->of.subject;
-    if (subject->methods->spoil) {
-        subject->methods->spoil(input->state);
-    }
-    if (!case_run_once(subject, input->state, tuning, NULL, why)) {
-        return false;
-    }
-    *digest = subject->methods->digest(input->state);
-    return true;
-}
-
-static bool prepare(arena *self, trial wanted, const duel *bout, prepared *input) {
+static bool prepare(arena *self, trial wanted, const duel *bout, check *input) {
     for (size_t i = 0; i < self->count; i++) {
         *input = self->inputs[i];
-        if (input->of.subject == wanted.subject && input->of.size == wanted.size &&
-            input->seed == bout->seed) {
+        if (input->subject == wanted.subject && input->input.size == wanted.size &&
+            input->input.seed == bout->seed) {
             return true;
         }
     }
     const int threads = bout->challenger.tuning.threads;
-    const case_input request = {wanted.size, bout->seed, threads > 1 ? threads : 1};
-    bind_team(bout->challenger.placement, request.threads);
-    *input = (prepared){.of = wanted, .seed = bout->seed};
-    input->state = wanted.subject->methods->create(wanted.subject, &request, &self->problem);
-    if (!input->state) {
+    bind_team(bout->challenger.placement, threads);
+    if (!check_begin(input, wanted.subject, (case_input){wanted.size, bout->seed, threads}, 0,
+                     &self->problem)) {
         return false;
     }
-    const hit_tuning reference = hit_tuning_with(hit_backend_at(0), 1);
-    const bool ran = digest_under(input, &reference, &input->digest, &self->problem);
     self->inputs = reserve(self->inputs, &self->capacity, self->count + 1, sizeof *self->inputs);
     self->inputs[self->count++] = *input;
-    return ran;
+    return true;
 }
 
 typedef struct contest {
     slice_timer *timer;
     const tuning_file *settings[SIDES];
-    prepared input;
+    check input;
     paired_sample last;
     double log_ratios[MOST_SAMPLES];
 } contest;
 
 static const hit_tuning *bind_side(const contest *self, pair_side side) {
     const tuning_file *settings = self->settings[side];
-    bind_team(settings->placement, settings->tuning.threads > 1 ? settings->tuning.threads : 1);
+    bind_team(settings->placement, settings->tuning.threads);
     return &settings->tuning;
 }
 
 static bool time_side(void *owner, pair_side side, time_slice slice, double *seconds,
                       failure *why) {
     const contest *self = owner;
-    return self->timer(self->input.of.subject, self->input.state, bind_side(self, side), slice,
+    return self->timer(self->input.subject, self->input.state, bind_side(self, side), slice,
                        seconds, why);
 }
 
-static bool verify(arena *self, const contest *entry) {
-    for (pair_side side = BASE; side < SIDES; side++) {
-        const hit_tuning *tuning = bind_side(entry, side);
-        uint64_t digest = 0;
-        if (!digest_under(&entry->input, tuning, &digest, &self->problem)) {
-            return false;
-        }
-        if (digest != entry->input.digest) {
-            self->saw_difference = true;
-            return fail(&self->problem, "its results on %s with %d threads are not scalar's",
-                        case_backend_name(entry->input.of.subject, tuning), tuning->threads);
-        }
+static bool verify(arena *self, contest *entry) {
+    for (pair_side side = BASE; side < SIDES && !self->saw_difference; side++) {
+        self->saw_difference = check_tuning(&entry->input, bind_side(entry, side)) != VERDICT_SAME;
     }
-    return true;
+    return !self->saw_difference || fail(&self->problem, "a setting changed its results");
 }
 
 // Takes the trial's sample number `index`, unless the time is up.

@@ -54,6 +54,12 @@ static void noise_and_a_hang_end_at_the_budget_undecided(void **state) {
     expect(compare_with("fault='read -r'", "--budget", "0.5"), 4, "the budget ran out");
 }
 
+static void a_stalled_case_is_tried_again_later(void **state) {
+    (void)state;
+    expect(compare_with("fault='[ -e $0.stalled ] || { : >$0.stalled; read -r; }'", NULL), 0,
+           "2 ok");
+}
+
 static void a_changed_digest_comes_first_unless_declared(void **state) {
     (void)state;
     expect(compare_with("digest=bb microseconds=20000", NULL), 3, "changed from aa to bb");
@@ -135,6 +141,7 @@ int main(void) {
         cmocka_unit_test(the_threshold_parts_a_regression_from_a_pass),
         cmocka_unit_test(only_undecided_rows_get_more_launches),
         cmocka_unit_test(noise_and_a_hang_end_at_the_budget_undecided),
+        cmocka_unit_test(a_stalled_case_is_tried_again_later),
         cmocka_unit_test(a_changed_digest_comes_first_unless_declared),
         cmocka_unit_test(missing_and_failed_cases_do_not_pass),
         cmocka_unit_test(shards_split_the_table),
