@@ -116,10 +116,10 @@ static void generate_pile(size_t size, uint64_t seed, body_scene *scene) {
         const hit_vec3 jitter =
             random_in_box(&random, (hit_vec3){-0.3F, 0, -0.3F}, (hit_vec3){0.3F, 0.2F, 0.3F});
         const uint64_t cell = cells[i], layer = cell / across / across;
-        def->shape.position =
-            (hit_vec3){clamped(cell_centre(cell % across, across, side) + jitter.x, inside),
-                       1.5F + (float)layer * layer_height + jitter.y,
-                       clamped(cell_centre(cell / across % across, across, side) + jitter.z, inside)};
+        def->shape.position = (hit_vec3){
+            clamped(cell_centre(cell % across, across, side) + jitter.x, inside),
+            1.5F + (float)layer * layer_height + jitter.y,
+            clamped(cell_centre(cell / across % across, across, side) + jitter.z, inside)};
     }
     free(cells);
     const float height = (float)layers * layer_height + 4;
@@ -185,8 +185,10 @@ static void generate_town(size_t size, uint64_t seed, body_scene *scene) {
                                  (float)row * LARGEST_BOX - corner},
                       (hit_vec3){half_tile, HALF_WALL, half_tile});
     }
-    add_walls(scene, (hit_vec3){0, height / 2, 0}, (hit_vec3){side / 2, height / 2, side / 2},
-              size >= 8 ? 4 : 0);
+    if (size >= 8) {
+        add_walls(scene, (hit_vec3){0, height / 2, 0}, (hit_vec3){side / 2, height / 2, side / 2},
+                  4);
+    }
     scene->warm_steps = 60;
     uint32_t *plots = shuffled(across * across, seed);
     for (size_t i = 0; scene->count < size; i++) {

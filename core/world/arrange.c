@@ -150,7 +150,7 @@ static void sort_groups(worker *self, const arrangement *job) {
 // Padding takes any body's value here, and is vacated afterwards.
 static inline void reorder(worker *self, const arrangement *job, item_range own, void *column,
                            size_t item_bytes) {
-    char *from = column, *spare = (char *)job->world->bodies.wish;
+    char *from = column, *spare = (char *)job->world->bodies.pressure;
     for (size_t i = own.begin; i < own.end; i++) {
         const int32_t old = job->items[i].index;
         memcpy(spare + own.begin * sizeof(quad) + (i - own.begin) * item_bytes,

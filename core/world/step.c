@@ -10,8 +10,7 @@ enum {
     FIRST_SWEEP_TURN = TOUCH_TURNS + 1,
     FIRST_ESCAPE_TURN = FIRST_SWEEP_TURN + SWEEP_TURNS,
 };
-_Static_assert(FIRST_ESCAPE_TURN <= LAST_TURN % (PAIR_CALL_BITS / (1 << CALL_TIME_BITS) + 1),
-               "no sweep's call, cut to a pair's bits, is zero like that of a pair never hit");
+_Static_assert(FIRST_ESCAPE_TURN + ESCAPE_TURNS < LAST_TURN, "every turn has its own calls");
 
 // A step is refused if more boxes than this overlap.
 enum { CANDIDATES = 1 << 20, CANDIDATES_A_BODY = 64 };
@@ -103,8 +102,10 @@ static void adopt_paces(const step_job *job, step_share *share) {
 
 static void adopt_paths(const step_job *job, step_share *share) {
     for (size_t i = 0; i < share->called_count; i++) {
-        job->bodies.path[share->called[i]] = job->bodies.next_path[share->called[i]];
-        job->bodies.changed_in[share->called[i]] = share->turn;
+        const int32_t body = share->called[i];
+        const quad *next = &job->bodies.next_path[body];
+        job->bodies.path[body] = *(next->w == WAITS ? &job->bodies.path[body] : next);
+        job->bodies.changed_in[body] = share->turn;
     }
 }
 

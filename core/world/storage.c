@@ -33,7 +33,7 @@ static const column body_table[] = {
     BODY_COLUMN(pace, false),
     BODY_COLUMN(next_path, false),
     BODY_COLUMN(next_pace, false),
-    BODY_COLUMN(wish, false),
+    BODY_COLUMN(pressure, false),
     BODY_COLUMN(first_pair, false),
     BODY_COLUMN(call, false),
     BODY_COLUMN(changed_in, false),

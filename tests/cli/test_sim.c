@@ -49,7 +49,7 @@ static void the_player_falls_lands_and_slides(void **state) {
     const json_t *contact = item(last, "contacts", 0);
     assert_int_equal(whole(contact, "a") + whole(contact, "b"), 1);
     assert_near_point(vector_of(json_object_get(contact, "normal")),
-                (hit_vec3){0, whole(contact, "a") == 1 ? 1 : -1, 0});
+                      (hit_vec3){0, whole(contact, "a") == 1 ? 1 : -1, 0});
     json_decref(first);
     json_decref(last);
 }
@@ -135,7 +135,7 @@ static void the_movie_follows_the_trace(void **state) {
     json_t *line = trace_line(scratch_read("t"), 30);
     assert_near_point(animated(&made, "player", "translation", 0), (hit_vec3){0, 1, 0});
     assert_near_point(animated(&made, "player", "translation", 30),
-                vector_of(item(line, "positions", 1)));
+                      vector_of(item(line, "positions", 1)));
     json_decref(line);
     discard(&made);
 }

@@ -110,7 +110,7 @@ static void changes_to_fixed_bodies_take_effect(void **state) {
     assert_near(centre_of(self, body).y, 0.95, 1e-5);
     assert_ok(hit_body_set_rotation(self->world, floor, (hit_quat){1, 0, 0, 1}));
     advance(self, 1);
-    assert_near(gap_between(self, body, floor), 0, 1e-5);
+    assert_near(centre_of(self, body).y, 2.2, 1e-5);
     assert_ok(hit_world_remove(self->world, floor));
     advance(self, 60);
     assert_near(velocity_of(self, body).y, -9.8, 1e-3);
@@ -120,7 +120,8 @@ static void contacts_come_once_in_order_and_outlive_bodies(void **state) {
     yard *self = *state;
     const hit_body wall =
         put(self, wall_facing((hit_vec3){-1, 0, 0}, (hit_vec3){half_width(self) + 0.05F, 0, 0}, 1));
-    const hit_body body = put(self, mover(self, (hit_vec3){0, 0.5F, 0}, (hit_vec3){6, 0, 0}, EARTH));
+    const hit_body body =
+        put(self, mover(self, (hit_vec3){0, 0.5F, 0}, (hit_vec3){6, 0, 0}, EARTH));
     const hit_body floor = add_floor(self);
     advance(self, 1);
 
@@ -155,9 +156,9 @@ static void bad_arguments_are_refused(void **state) {
     defs[4].shape.position.x = 2e6F;
     defs[5].shape.rotation = (hit_quat){0};
     defs[6].shape.kind = (hit_shape_kind)9;
-    const hit_status expected[] = {HIT_ERROR_MASS,       HIT_ERROR_MASS,         HIT_ERROR_NEGATIVE_SIZE,
-                                   HIT_ERROR_NOT_FINITE, HIT_ERROR_OUT_OF_RANGE, HIT_ERROR_ROTATION,
-                                   HIT_ERROR_SHAPE_KIND};
+    const hit_status expected[] = {
+        HIT_ERROR_MASS,         HIT_ERROR_MASS,     HIT_ERROR_NEGATIVE_SIZE, HIT_ERROR_NOT_FINITE,
+        HIT_ERROR_OUT_OF_RANGE, HIT_ERROR_ROTATION, HIT_ERROR_SHAPE_KIND};
     for (size_t i = 0; i < sizeof defs / sizeof *defs; i++) {
         assert_int_equal(hit_world_add(world, &defs[i], NULL), expected[i]);
     }
@@ -165,10 +166,12 @@ static void bad_arguments_are_refused(void **state) {
 
     const hit_body large = put(self, fixed_box(ORIGIN, (hit_vec3){1, 1e5F, 1}));
     assert_int_equal(hit_body_set_scale(world, large, 11), HIT_ERROR_OUT_OF_RANGE);
-    assert_int_equal(hit_body_set_velocity(world, large, (hit_vec3){NAN, 0, 0}), HIT_ERROR_NOT_FINITE);
+    assert_int_equal(hit_body_set_velocity(world, large, (hit_vec3){NAN, 0, 0}),
+                     HIT_ERROR_NOT_FINITE);
     assert_int_equal(hit_world_step(world, 0, NULL, NULL), HIT_ERROR_TIME_STEP);
     assert_int_equal(hit_world_step(world, NAN, NULL, NULL), HIT_ERROR_TIME_STEP);
-    assert_int_equal(hit_world_step(world, DT, &(hit_tuning){.threads = -1}, NULL), HIT_ERROR_TUNING);
+    assert_int_equal(hit_world_step(world, DT, &(hit_tuning){.threads = -1}, NULL),
+                     HIT_ERROR_TUNING);
     assert_int_equal(hit_world_step(NULL, DT, NULL, NULL), HIT_ERROR_NULL);
     assert_int_equal(hit_world_add(world, NULL, NULL), HIT_ERROR_NULL);
     assert_int_equal(hit_world_contacts(world, NULL, 1, &(size_t){0}), HIT_ERROR_NULL);

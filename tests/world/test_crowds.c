@@ -177,11 +177,11 @@ static void every_overlapping_pair_is_a_contact_once(void **state) {
 
 // Tries a call with no memory, then with one allocation, and so on until it succeeds.
 #define UNTIL_IT_FITS(self, book, refusals, call)                                                  \
-    for (int allowed = 0;; allowed++) {                                                         \
+    for (int allowed = 0;; allowed++) {                                                            \
         const uint64_t before = digest_of(self);                                                   \
-        (book).failing_call = (book).calls + allowed + 1;                                                 \
+        (book).failing_call = (book).calls + allowed + 1;                                          \
         const hit_status status = (call);                                                          \
-        (book).failing_call = 0;                                                               \
+        (book).failing_call = 0;                                                                   \
         if (status == HIT_OK) {                                                                    \
             break;                                                                                 \
         }                                                                                          \
@@ -289,12 +289,14 @@ static void built_in_scenes_keep_their_bodies_at_every_size(void **state) {
     failure why;
     for (size_t i = 0; body_scene_builtin_name(i / 4); i++) {
         body_scene scene;
-        assert_true(body_scene_generate(body_scene_builtin_name(i / 4), sizes[i % 4], i, &scene, &why));
+        assert_true(
+            body_scene_generate(body_scene_builtin_name(i / 4), sizes[i % 4], i, &scene, &why));
         assert_in_range(scene.count, sizes[i % 4], sizes[i % 4] + 6);
         scene.warm_steps += 300;
         assert_true(body_scene_warm(&scene, NULL, &why));
         const body_figures figures = body_scene_figures(&scene);
-        assert_true(figures.outside == 0 && figures.deepest_overlap < 0.005);
+        assert_int_equal(figures.outside, 0);
+        assert_near(figures.deepest_overlap, 0, 0.005);
         scene.bodies[0].def.fixed = false;
         scene.bodies[0].def.shape.position.y = -1000;
         assert_int_equal(body_scene_figures(&scene).outside, 1);

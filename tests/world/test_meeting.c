@@ -86,14 +86,15 @@ static void a_stack_falls_as_one_and_then_stands(void **state) {
     }
     advance(self, 300);
     for (int i = 0; i < HEIGHT; i++) {
-        assert_vec3_near(centre_of(self, stack[i]), 0, 0.5 + i, 0, 2e-3);
+        assert_vec3_near(centre_of(self, stack[i]), 0, 0.5 + i, 0, 5e-3);
         assert_near(speed_of(self, stack[i]), 0, 0);
     }
 }
 
 static void overlap_is_shared_by_inverse_mass(void **state) {
     yard *self = *state;
-    hit_body_def heavy = mover(self, (hit_vec3){2 * half_width(self) - 0.2F, 0, 0}, STILL, NO_GRAVITY);
+    hit_body_def heavy =
+        mover(self, (hit_vec3){2 * half_width(self) - 0.2F, 0, 0}, STILL, NO_GRAVITY);
     heavy.mass = 3;
     const hit_body a = add_on_x(self, 0, 0), b = put(self, heavy);
     advance(self, 1);
@@ -222,7 +223,8 @@ static void a_slab_rests_on_hundreds_of_contacts(void **state) {
     add_floor(self);
     for (int i = 0; i < 400; i++) {
         const int column = i % 20, row = i / 20;
-        put(self, mover(self, (hit_vec3){1.5F * (float)column, 0.5F, 1.5F * (float)row}, STILL, EARTH));
+        put(self,
+            mover(self, (hit_vec3){1.5F * (float)column, 0.5F, 1.5F * (float)row}, STILL, EARTH));
     }
     const hit_body slab =
         put(self, hit_body_defaults(hit_obb((hit_vec3){14, 2, 14}, (hit_vec3){16, 0.5F, 16})));

@@ -77,7 +77,8 @@ static void along_a_wall_it_keeps_its_projected_speed(void **state) {
         for (int attack = 1; attack <= 90; attack += attack < 5 ? 1 : 17) {
             clear_yard(self);
             const float x = cosf((float)turn * DEGREE), z = sinf((float)turn * DEGREE);
-            const float in = 6 * sinf((float)attack * DEGREE), on = 6 * cosf((float)attack * DEGREE);
+            const float in = 6 * sinf((float)attack * DEGREE),
+                        on = 6 * cosf((float)attack * DEGREE);
             const hit_body wall = put(self, wall_facing((hit_vec3){x, 0, z}, ORIGIN, 1));
             const hit_vec3 velocity = {-in * x - on * z, 0, -in * z + on * x};
             const hit_body body =
@@ -146,8 +147,8 @@ static void it_stops_in_a_corner_without_jitter(void **state) {
         add_floor(self);
         put(self, wall_facing((hit_vec3){x, 0, z}, ORIGIN, 1));
         put(self, wall_facing((hit_vec3){x, 0, -z}, ORIGIN, 1));
-        const hit_body body = put(
-            self, mover(self, (hit_vec3){1 + 1 / x, 0.5F, 0.02F}, STILL, (hit_vec3){-20, -9.8F, 0}));
+        const hit_body body = put(self, mover(self, (hit_vec3){1 + 1 / x, 0.5F, 0.02F}, STILL,
+                                              (hit_vec3){-20, -9.8F, 0}));
         advance(self, 900);
         const hit_vec3 rest = centre_of(self, body);
         assert_vec3_near(rest, rest.x, 0.5, 0, 1e-2);

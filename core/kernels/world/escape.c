@@ -90,7 +90,7 @@ void STAGE(escape)(const step_job *job, step_share *share) {
                         is_braced(body),
                         no_vector(),
                         no_vector(),
-                        invert(every_lane())};
+                        no_lane()};
         limits walls;
         read_limits(&walls, start_walk(job, &at.items), read_push, &self);
         const vec3 wish = plus(self.lowest, self.highest);

@@ -64,7 +64,7 @@ INLINE void consider(choice *best, const solution *now, int held, bool driving, 
 INLINE void take_plane(solution *now, int held, lane_mask open, plane added) {
     vec3 vector = moved(now->wish, added.normal, shortfall(added, now->wish));
     plane second = no_plane(), third = no_plane();
-    lane_mask impossible = invert(every_lane());
+    lane_mask impossible = no_lane();
     for (int i = 0; i < held; i++) {
         const plane side = now->holding[i];
         const lane_mask broken = both(open, greater(shortfall(side, vector), now->noise));
@@ -113,11 +113,8 @@ INLINE bool improve(solution *now, const limits *all, int held, bool driving) {
 }
 
 INLINE solution nearest_within(const limits *all, vec3 wish, lane size, bool driving) {
-    solution now = {wish,
-                    wish,
-                    mul(size, splat(NOISE)),
-                    {no_plane(), no_plane(), no_plane()},
-                    invert(every_lane())};
+    solution now = {
+        wish, wish, mul(size, splat(NOISE)), {no_plane(), no_plane(), no_plane()}, no_lane()};
     if (improve(&now, all, 0, driving) && improve(&now, all, 1, driving) &&
         improve(&now, all, 2, driving)) {
         for (int taken = HOLDING; taken < MAX_PLANES_TAKEN && improve(&now, all, HOLDING, driving);

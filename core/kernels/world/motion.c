@@ -18,16 +18,6 @@ INLINE void for_each_waking_leaf(const step_job *job, step_share *share, leaf_pa
     }
 }
 
-INLINE vec3 wished_velocity(const step_job *job, const indices *at, vec3 velocity,
-                            lane_mask fixed) {
-    const vec4 gravity = read_quads(job->bodies.gravity, at);
-    const vec3 force = read_quads(job->bodies.force, at).xyz;
-    const vec3 acceleration = plus(divided(force, gravity.w), gravity.xyz);
-    const vec3 wish = vec3_pick(fixed, velocity, moved(velocity, acceleration, splat(job->dt)));
-    const lane top = splat(HIT_MAX_COORDINATE);
-    return (vec3){clamp_within(wish.x, top), clamp_within(wish.y, top), clamp_within(wish.z, top)};
-}
-
 INLINE void store_boxes(box_block *block, int32_t i, vec3 centre, vec3 half) {
     const vec3 low = minus(centre, half), high = plus(centre, half);
     store(&block->low[0][i], low.x);
@@ -43,8 +33,8 @@ INLINE void accelerate_lanes(const step_job *job, step_share *share, int32_t fir
     const indices at = indices_from(first);
     const lane_int tag = int_load(bodies->tag + first);
     const vec4 velocity = read_quads(bodies->velocity, &at);
-    const vec3 wish = wished_velocity(job, &at, velocity.xyz, has_flag(tag, TAG_FIXED));
-    write_quads(bodies->wish, &at, wish, zero());
+    const vec3 wish =
+        vec3_pick(has_flag(tag, TAG_FIXED), velocity.xyz, wished_velocity(job, &at, velocity.xyz));
 
     // A body that contacts held back in the last step will most likely be held again. Starting
     // from that guess settles a stack in one turn, where it would take a turn a layer.
@@ -74,6 +64,7 @@ INLINE void accelerate_leaf(const step_job *job, step_share *share, int32_t leaf
         int_store(bodies->strayed_in + first + i, int_splat(-1));
     }
     memset(bodies->path + first, 0, LEAF * sizeof(quad));
+    memset(bodies->pressure + first, 0, LEAF * sizeof(quad));
     const box_tree *tree = tree_of_leaf(&job->forest, leaf);
     const int32_t index = leaf - tree->first_leaf;
     set_box(parent_of(&job->forest, tree, 0, index), (uint32_t)index % LEAF,
@@ -125,7 +116,9 @@ INLINE void move_leaf(const step_job *job, step_share *share, int32_t leaf) {
         const indices at = indices_from(leaf * LEAF + i);
         const course body = read_courses(job, &at);
         const vec4 place = read_quads(bodies->place, &at);
-        const lane_mask free_flight = same_vector(body.velocity, read_quads(bodies->wish, &at).xyz);
+        const lane_mask free_flight =
+            both(equal(body.since, zero()),
+                 same_vector(read_quads(bodies->pressure, &at).xyz, no_vector()));
         write_quads(bodies->place, &at, plus(place.xyz, final_shift(job, body)), place.w);
         write_quads(bodies->velocity, &at, body.velocity, pick(free_flight, zero(), splat(1.0F)));
         resting = resting && all(both(is_fixed(body), same_vector(body.velocity, no_vector())));

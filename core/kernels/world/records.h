@@ -65,11 +65,21 @@ INLINE lane_mask has_flag(lane_int flags, int32_t flag) {
     return int_less(int_splat(0), flags & flag);
 }
 
+INLINE lane_mask no_lane(void) { return invert(every_lane()); }
 INLINE vec3 no_vector(void) { return vec3_splat(0, 0, 0); }
 INLINE lane sum_of_magnitudes(vec3 a) { return sum_of(vec3_absolute(a)); }
 
 INLINE lane_mask same_vector(vec3 a, vec3 b) {
     return both(both(equal(a.x, b.x), equal(a.y, b.y)), equal(a.z, b.z));
+}
+
+// What a free body's velocity becomes under its force and gravity alone.
+INLINE vec3 wished_velocity(const step_job *job, const indices *bodies, vec3 velocity) {
+    const vec4 gravity = read_quads(job->bodies.gravity, bodies);
+    const vec3 force = read_quads(job->bodies.force, bodies).xyz;
+    const vec3 wish = moved(velocity, plus(divided(force, gravity.w), gravity.xyz), splat(job->dt));
+    const lane top = splat(HIT_MAX_COORDINATE);
+    return (vec3){clamp_within(wish.x, top), clamp_within(wish.y, top), clamp_within(wish.z, top)};
 }
 
 // A body's straight path from its latest slide on.

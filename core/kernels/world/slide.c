@@ -4,7 +4,9 @@
 // A change of speed, in metres a second, too small to be worth a partner's turn.
 #define UNNOTICED 1e-4F
 // After sliding this far along a plane, a body may have left the surface that it came from.
-#define STALE_DISTANCE 0.05F
+#define STALE_DISTANCE 0.25F
+// A neighbour that moves no further than this in a step is not worth waiting for.
+#define SLOW_MOTION 0.01F
 
 // The least speed along the normal that a partner leaves a body.
 INLINE lane speed_bound(vec3 normal, vec3 partner_velocity, lane_mask partner_is_fixed) {
@@ -48,14 +50,17 @@ void STAGE(slide_in_touch)(const step_job *job, step_share *share) {
     const body_columns *bodies = &job->bodies;
     for (size_t done = 0; done < share->called_count; done += LANES) {
         const indices at = window_of(share, share->called, done, share->called_count).items;
-        vec3 last_motion = scaled(read_quads(bodies->velocity, &at).xyz, splat(job->dt));
+        const vec3 velocity = read_quads(bodies->velocity, &at).xyz;
+        vec3 last_motion = scaled(velocity, splat(job->dt));
         limits touches;
         read_limits(&touches, start_walk(job, &at), read_touch, &last_motion);
-        const vec3 wish = read_quads(bodies->wish, &at).xyz;
+        const vec3 wish = wished_velocity(job, &at, velocity);
         const limited slid = keep_within(&touches, &wish);
         const vec4 before = read_quads(bodies->pace, &at);
         write_quads(bodies->next_pace, &at, slid.vector,
                     from_bits(with_driven(bits_of(before.w), slid.driven)));
+        write_quads(bodies->pressure, &at, vec3_keep(invert(slid.driven), minus(wish, slid.vector)),
+                    zero());
         if (!all(same_vector(slid.vector, before.xyz))) {
             FOR_EACH_LIMIT(&touches, call_if_affected, job, share, before.xyz, slid.vector);
         }
@@ -69,8 +74,9 @@ typedef struct arrival {
     lane_int call;
     lane deep_time;
     vec3 deep_shift;
-    bool waits; // for partners that have earlier hits, and so may never get here
-    lane time;  // of the first touch; NOT_MET if every hit has to wait
+    lane time;           // of the first touch
+    lane_mask must_wait; // a fast neighbour has an earlier hit, after which this one may not come
+    lane_mask left_a_plane; // one that it was sliding on
 } arrival;
 
 INLINE void read_hit(pair_walk *walk, void *context, limit *result) {
@@ -79,56 +85,66 @@ INLINE void read_hit(pair_walk *walk, void *context, limit *result) {
     const pair_view pair = next_pair(walk);
     const course partner = read_courses(job, &pair.partners);
     const lane_int state = pair.terms.state;
-    lane_mask due =
-        both(pair.real, int_equal(state >> PAIR_CALL_SHIFT, self->call & PAIR_CALL_BITS));
-    const lane_mask wary = both(due, has_flag(state, PAIR_WARY));
-    if (self->waits && any(wary)) {
-        const lane_int partner_call = gather_ints(job->bodies.call, &pair.partners);
-        due = unless(due, both(wary, int_less(partner_call, self->call)));
-    }
+    const lane_mask due = both(pair.real, int_equal(state & ~PAIR_FIRM, self->call));
     self->time = pick(due, min(self->time, pair.terms.since), self->time);
+
+    const lane partner_motion = mul(sum_of_magnitudes(partner.velocity), splat(job->dt));
+    const lane_mask fast = both(pair.real, greater(partner_motion, splat(SLOW_MOTION)));
+    const lane_int partner_call = gather_ints(job->bodies.call, &pair.partners);
+    self->must_wait = either(self->must_wait, both(fast, int_less(partner_call, self->call)));
 
     const lane gap =
         gap_after(pair.plane, minus(self->deep_shift, shift_at(job, partner, self->deep_time)));
     const lane age = mul(sub(self->deep_time, pair.terms.since), splat(job->dt));
     const lane slid = mul(sum_of_magnitudes(minus(self->body.velocity, partner.velocity)), age);
-    const lane_mask still_touches =
-        both(has_flag(state, PAIR_FIRM),
-             both(less_equal(gap, pair.terms.tolerance), less(slid, splat(STALE_DISTANCE))));
-    const lane_mask heeded =
-        either(is_fixed(partner), invert(has_flag(self->body.tag, TAG_DRIVEN)));
-    *result = limit_of(&pair, both(heeded, either(due, still_touches)),
+    const lane_mask firm = both(pair.real, has_flag(state, PAIR_FIRM));
+    const lane_mask near =
+        both(less_equal(gap, pair.terms.tolerance), less(slid, splat(STALE_DISTANCE)));
+    const lane_mask touches = either(due, both(firm, near));
+    self->left_a_plane = either(self->left_a_plane, unless(firm, touches));
+
+    const lane_mask ignored = unless(has_flag(self->body.tag, TAG_DRIVEN), is_fixed(partner));
+    *result = limit_of(&pair, unless(touches, ignored),
                        speed_bound(pair.plane.normal, partner.velocity, is_fixed(partner)),
                        pick(due, splat(-FAR_AWAY), gap), partner.tag);
 }
 
+INLINE arrival arrival_of(const step_job *job, const step_share *share, const indices *bodies) {
+    const course body = read_courses(job, bodies);
+    const lane_int call = gather_ints(job->bodies.call, bodies);
+    const lane deep_time =
+        mul(to_float(call - call_for(share->turn)), splat(1.0F / (1 << CALL_TIME_BITS)));
+    return (arrival){body,     call,      deep_time, shift_at(job, body, deep_time),
+                     splat(1), no_lane(), no_lane()};
+}
+
 void STAGE(slide_at_hits)(const step_job *job, step_share *share) {
-    const bool stops = share->last_try;
     const body_columns *bodies = &job->bodies;
     for (size_t done = 0; done < share->called_count; done += LANES) {
         const list_window at = window_of(share, share->called, done, share->called_count);
-        const course body = read_courses(job, &at.items);
-        const lane_int call = gather_ints(bodies->call, &at.items);
-        const lane deep_time =
-            mul(to_float(call - call_for(share->turn)), splat(1.0F / (1 << CALL_TIME_BITS)));
-        arrival self = {body,   call,          deep_time, shift_at(job, body, deep_time),
-                        !stops, splat(NOT_MET)};
+        arrival self = arrival_of(job, share, &at.items);
         limits hits;
         read_limits(&hits, start_walk(job, &at.items), read_hit, &self);
-        const limited slid = keep_within(&hits, &body.velocity);
 
-        const lane_mask meets = less(self.time, splat(NOT_MET));
-        const lane time = pick(meets, self.time, body.since);
-        const lane_mask driven = either(both(meets, slid.driven), has_flag(body.tag, TAG_DRIVEN));
-        const course next = {.shift = shift_at(job, body, time),
-                             .velocity = vec3_pick(meets, slid.vector, body.velocity),
-                             .since = stops ? splat(1) : time,
-                             .tag = with_driven(body.tag, driven)};
-        write_quads(bodies->next_path, &at.items, next.shift, next.since);
+        // The body still presses on what it has been sliding along. Without that it would ride
+        // up the far side of an obtuse corner, and rock there for ever.
+        const vec3 pressure = read_quads(bodies->pressure, &at.items).xyz;
+        const vec3 wish = plus(self.body.velocity, vec3_keep(invert(self.left_a_plane), pressure));
+        const limited slid = keep_within(&hits, &wish);
+
+        const lane_mask waits = share->last_try ? no_lane() : self.must_wait;
+        const lane_mask driven =
+            either(unless(slid.driven, waits), has_flag(self.body.tag, TAG_DRIVEN));
+        const course next = {.shift = shift_at(job, self.body, self.time),
+                             .velocity = vec3_pick(waits, self.body.velocity, slid.vector),
+                             .since = share->last_try ? splat(1) : self.time,
+                             .tag = with_driven(self.body.tag, driven)};
+        write_quads(bodies->next_path, &at.items, next.shift,
+                    pick(waits, splat(WAITS), next.since));
         write_quads(bodies->next_pace, &at.items, next.velocity, from_bits(next.tag));
-        if (!stops) {
+        if (!share->last_try) {
             add_strays(job, share, &at.items,
-                       both(both(at.real, meets), path_strays(job, &at.items, next)));
+                       both(unless(at.real, waits), path_strays(job, &at.items, next)));
         }
     }
 }
@@ -137,14 +153,13 @@ void STAGE(log_hits)(const step_job *job, step_share *share) {
     const pair_columns *pairs = &job->pairs;
     for (int32_t pair = share->first_noted; pair != END_OF_LIST; pair = pairs->next_noted[pair]) {
         pair_terms *each = &pairs->terms[pair];
-        const int32_t call =
-            (call_for(share->turn) & ~PAIR_CALL_BITS) | each->state >> PAIR_CALL_SHIFT;
-        const int32_t *body = pairs->log.ends[pair].body;
-        const int32_t a = job->bodies.call[body[0]], b = job->bodies.call[body[1]];
-        const bool waited = !share->last_try && (each->state & PAIR_WARY) && (a < call || b < call);
-        if ((a == call || b == call) && !waited) {
-            each->state |= PAIR_FIRM;
-            log_meeting(job, pair, each->since);
+        for (int side = 0; side < 2; side++) {
+            const int32_t body = pairs->log.ends[pair].body[side];
+            if (job->bodies.call[body] == (each->state & ~PAIR_FIRM) &&
+                job->bodies.next_path[body].w != WAITS) {
+                each->state |= PAIR_FIRM;
+                log_meeting(job, pair, each->since);
+            }
         }
     }
     share->first_noted = END_OF_LIST;

@@ -47,6 +47,8 @@ typedef struct box_block {
 
 // A path's time is this once the body has been stopped by a wall while escaping.
 #define BRACED 2.0F
+// A next path's time is this if the body is to keep the path that it has.
+#define WAITS (-1.0F)
 
 typedef struct body_columns {
     // These last from step to step.
@@ -66,7 +68,7 @@ typedef struct body_columns {
     box_block *boxes;
     quad *path, *pace;           // shift and its time; velocity from then on, and the tag's bits
     quad *next_path, *next_pace; // a turn's results, until no thread reads the old ones
-    quad *wish;                  // the velocity that forces alone would give
+    quad *pressure;              // the velocity lost to what it touches at the start
     int32_t *first_pair;
     int32_t *call;
     int32_t *changed_in, *strayed_in; // turns
@@ -87,17 +89,12 @@ typedef union pair_terms {
         float tolerance; // gaps and depths below this count as a touch
         float bend;      // planes this near in angle may be the two sides of a seam
         float since;     // when it was found
-        int32_t state;   // PAIR_ flags, and above them the low bits of the latest hit's call
+        int32_t state;   // the call for its latest hit, which is even, and PAIR_FIRM
     };
     float words[4];
 } pair_terms;
 
-enum {
-    PAIR_FIRM = 1, // the bodies have met on this plane
-    PAIR_WARY = 2, // fast enough that its hit must wait for any earlier one of either body
-    PAIR_CALL_SHIFT = 2,
-    PAIR_CALL_BITS = (1 << 29) - 1, // enough to tell apart the turns that sweep
-};
+enum { PAIR_FIRM = 1 }; // the bodies have met on this plane
 
 #define NOT_MET FAR_AWAY
 

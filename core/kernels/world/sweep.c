@@ -3,8 +3,6 @@
 
 // Sweeps hit up to this much early for each metre between the centres and of the motion.
 #define SWEEP_ROUNDING 3e-6F
-// A hit may go ahead of its partner's earlier one if neither body moves further than this.
-#define SLOW_MOTION 0.01F
 
 // The part of the step in which both courses hold.
 typedef struct span {
@@ -28,7 +26,8 @@ INLINE lane_mask crosses_plane(const step_job *job, const indices *pairs, course
 }
 
 // Bodies that only touched at the start and now part, as in a jump, have not met in this step.
-INLINE lane_mask first_crosses_plane(const step_job *job, const indices *pairs, course a, course b) {
+INLINE lane_mask first_crosses_plane(const step_job *job, const indices *pairs, course a,
+                                     course b) {
     const contact plane = read_planes(job, pairs);
     const lane allowed = gather(job->pairs.depth_allowed, pairs->at);
     const lane opening = dot(plane.normal, shared_span(job, a, b).motion);
@@ -106,12 +105,9 @@ INLINE void sweep_lanes(const step_job *job, step_share *share, int shapes, list
     // Hits are ordered by when they get deep, which puts a floor before the edge of its next tile.
     const lane length = sub(splat(1), left.start);
     const lane deep_time = min(add(left.start, mul(found.hit.time, length)), splat(1));
-    const lane_int call =
-        to_int(mul(deep_time, splat((1 << CALL_TIME_BITS) - 1))) + call_for(share->turn);
-    const lane top_speed = max(sum_of_magnitudes(a.velocity), sum_of_magnitudes(b.velocity));
-    const lane_mask wary = greater(mul(top_speed, splat(job->dt)), splat(SLOW_MOTION));
-    const lane_int state = (call & PAIR_CALL_BITS) << PAIR_CALL_SHIFT | (old.state & PAIR_FIRM) |
-                           int_pick(wary, int_splat(PAIR_WARY), int_splat(0));
+    const lane_int tick = to_int(mul(deep_time, splat((1 << CALL_TIME_BITS) - 1)));
+    const lane_int call = (tick + call_for(share->turn)) & ~PAIR_FIRM;
+    const lane_int state = call | (old.state & PAIR_FIRM);
     const lane since = min(add(left.start, mul(first.time, length)), splat(1));
     write_terms(job, &at.items,
                 (terms){old.tolerance, old.bend, pick(slides, since, old.since),
