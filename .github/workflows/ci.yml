@@ -61,8 +61,8 @@ jobs:
       # HEAD is the pull request merged into its base, so its first parent lacks only this change.
       - name: Time the change against its base
         run: >-
-          scripts/compare HEAD^1 --shard ${{ matrix.shard }}/2 --budget 600
-          --markdown comparison.md --json comparison.json
+          scripts/compare HEAD^1 --shard ${{ matrix.shard }}/2 --budget 300
+          --markdown comparison.md --out comparison.json
       - name: Show the comparison
         if: ${{ !cancelled() && hashFiles('comparison.md') != '' }}
         run: cat comparison.md >>"$GITHUB_STEP_SUMMARY"

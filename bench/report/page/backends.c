@@ -196,12 +196,11 @@ static void write_peer_row(section *part, const survey *here, const survey_case 
 }
 
 void write_peers(FILE *to, const survey *here) {
-    section part = {
-        to, "peers", "Against other engines",
-        "Each backend's speed relative to the fastest peer in the same run, which is "
-        "named under the case. A peer marked * does more work: its contacts also compute "
-        "a point, and its steps solve impulses.",
-        0};
+    section part = {to, "peers", "Against other engines",
+                    "Each backend's speed relative to the fastest peer in the same run, which is "
+                    "named under the case. A peer marked * does more work, such as finding a "
+                    "contact point or solving impulses.",
+                    0};
     for (size_t i = 0; i < here->family_count; i++) {
         const survey_family *family = &here->families[i];
         size_t rows = 0;
