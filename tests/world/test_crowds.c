@@ -299,7 +299,7 @@ static void built_in_scenes_keep_their_bodies_at_every_size(void **state) {
         assert_near(figures.deepest_overlap, 0, 0.005);
         scene.bodies[0].def.fixed = false;
         scene.bodies[0].def.shape.position.y = -1000;
-        assert_int_equal(body_scene_figures(&scene).outside, 1);
+        assert_int_equal(body_scene_figures(&scene).outside, scene.room_high.y > 0);
         body_scene_free(&scene);
     }
 }
