@@ -143,7 +143,7 @@ static void motion_stages(worker *self, void *job) {
             list_memory(crowd, each + 1, ranges);
             ahead.end += CHARACTER_RANGES;
         }
-        pose_kernels_of(work->backend)->pose(each->compiled, all);
+        pose_kernels_of(work->backend)->pose(each->compiled, all, &ahead);
         lap(&watch, POSE);
         chain_kernels_of(work->backend)->swing(each->compiled, all, work->dt, &ahead);
         lap(&watch, CHAIN);

@@ -178,8 +178,8 @@ static void swing(rig *character, poses all, float dt, lookahead *ahead) {
     for (size_t number = 0; number < character->round_count; number++) {
         const rig_round round = character->rounds[number];
         THIS_BACKEND(pose_kernels)
-            .pose_rows(character->pose_rows + done.poses_end, round.poses_end - done.poses_end,
-                       all);
+            .pose_rows(character->pose_rows + done.poses_end, round.poses_end - done.poses_end, all,
+                       ahead);
         if (number > 0 && number == character->riders_round) {
             THIS_BACKEND(collider_kernels).place(&character->worn.colliders, all.placements);
         }

@@ -42,8 +42,8 @@ typedef struct collider_kernels {
 } collider_kernels;
 
 typedef struct pose_kernels {
-    void (*pose)(const rig *character, poses all); // all that no chain moves
-    void (*pose_rows)(const pose_row *rows, size_t count, poses all);
+    void (*pose)(const rig *character, poses all, lookahead *ahead); // all that no chain moves
+    void (*pose_rows)(const pose_row *rows, size_t count, poses all, lookahead *ahead);
 } pose_kernels;
 
 typedef struct chain_kernels {

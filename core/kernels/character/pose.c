@@ -2,8 +2,9 @@
 #include "kernels/character/character_kernels.h"
 #include "kernels/character/rows.h"
 
-static void pose_rows(const pose_row *rows, size_t count, poses all) {
+static void pose_rows(const pose_row *rows, size_t count, poses all, lookahead *ahead) {
     for (const pose_row *row = rows; row < rows + count; row++) {
+        look_ahead(ahead, 12);
         for (size_t at = first_vector(row->first); at < ROW; at += LANES) {
             const posed object = pose_of(all, row->object + at, row->parent + at);
             const frame axes = stretched(object.unscaled.axes, object.scale);
@@ -30,11 +31,11 @@ INLINE affine drift_between(affine before, affine now) {
     return (affine){axes, minus(now.origin, out_of_frame(axes, before.origin))};
 }
 
-static void pose(const rig *character, poses all) {
+static void pose(const rig *character, poses all, lookahead *ahead) {
     for (size_t i = 0; i < character->centre_count; i++) {
         character->drifts[i] = all.placements[character->centres[i]].world;
     }
-    pose_rows(character->pose_rows, character->rounds[0].poses_end, all);
+    pose_rows(character->pose_rows, character->rounds[0].poses_end, all, ahead);
     for (size_t first = 0; first < character->centre_count; first += LANES) {
         int32_t index[LANES];
         number_items(index, first, character->centre_count);
