@@ -150,7 +150,7 @@ static bool choose_backends(selection *self, failure *why) {
         }
     }
     return !chosen->peers || self->plan->peer_count > 0 ||
-           fail(why, "--peers: no other engine's adapter was built; docs/peers.md says how");
+           fail(why, "--peers: no other engine has a usable adapter; docs/peers.md says how");
 }
 
 static bool choose_threads(selection *self, failure *why) {

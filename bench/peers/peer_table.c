@@ -37,16 +37,23 @@ static const result_row *beside(const results *run, const result_row *row, const
     return found && found->sample_count > 0 ? found : NULL;
 }
 
-// Each line of the tables belongs to one such row.
-static bool is_fastest_peer(const results *run, const columns *peers, const result_row *row) {
-    const result_row *fastest = NULL;
-    for (size_t i = 0; row->peer && i < peers->count; i++) {
+// The fastest peer's row for the same case, size and threads, if this is the first peer's row for
+// them, and otherwise NULL. That gives the tables one line for each, in the order of the run.
+static const result_row *line_of(const results *run, const columns *peers, const result_row *row) {
+    if (!row->peer || row->sample_count == 0) {
+        return NULL;
+    }
+    const result_row *fastest = row;
+    for (size_t i = 0; i < peers->count; i++) {
         const result_row *other = beside(run, row, peers->names[i]);
-        if (other && (!fastest || result_ns_per_item(other) < result_ns_per_item(fastest))) {
+        if (other && other < row) {
+            return NULL;
+        }
+        if (other && result_ns_per_item(other) < result_ns_per_item(fastest)) {
             fastest = other;
         }
     }
-    return row == fastest;
+    return fastest;
 }
 
 static double figure(const result_row *row, const char *name) {
@@ -99,7 +106,8 @@ static void add_mean(table *lines, const results *run, const columns *peers, con
     double log_sums[MAX_COLUMNS] = {0};
     size_t count = 0;
     for (const result_row *row = run->rows; row < run->rows + run->row_count; row++) {
-        if (row->size != first->size || !is_pair_row(row) || !is_fastest_peer(run, peers, row)) {
+        const result_row *fastest = line_of(run, peers, row);
+        if (!fastest || row->size != first->size || !is_pair_row(row)) {
             continue;
         }
         if (row < first) {
@@ -107,7 +115,7 @@ static void add_mean(table *lines, const results *run, const columns *peers, con
         }
         count++;
         for (size_t i = 0; i < ours->count; i++) {
-            log_sums[i] += log(ratio(run, row, ours->names[i])); // a missing time spoils the mean
+            log_sums[i] += log(ratio(run, fastest, ours->names[i])); // a missing time spoils it
         }
     }
     if (count < 2) {
@@ -131,18 +139,19 @@ static void print_ratios(const results *run, const columns *peers, const columns
     end_heading(lines, ours);
     const result_row *end = run->rows + run->row_count;
     for (const result_row *row = run->rows; row < end; row++) {
-        if (is_fastest_peer(run, peers, row)) {
+        const result_row *fastest = line_of(run, peers, row);
+        if (fastest) {
             case_cells(lines, row);
-            table_cell(lines, "%s%s", row->backend, work_mark(row));
-            table_cell(lines, "%s", three_digits(result_ns_per_item(row)).text);
+            table_cell(lines, "%s%s", fastest->backend, work_mark(fastest));
+            table_cell(lines, "%s", three_digits(result_ns_per_item(fastest)).text);
             for (size_t i = 0; i < ours->count; i++) {
-                ratio_cell(lines, ratio(run, row, ours->names[i]));
+                ratio_cell(lines, ratio(run, fastest, ours->names[i]));
             }
             table_end_row(lines);
         }
     }
     for (const result_row *row = run->rows; row < end && ours->count > 0; row++) {
-        if (is_pair_row(row) && is_fastest_peer(run, peers, row)) {
+        if (is_pair_row(row) && line_of(run, peers, row)) {
             add_mean(lines, run, peers, ours, row);
         }
     }
@@ -177,7 +186,7 @@ static void print_check(const results *run, const columns *peers, const columns 
     end_heading(lines, shown);
     bool any = false;
     for (const result_row *row = run->rows; row < run->rows + run->row_count; row++) {
-        if (!result_figure_value(row, kind.figure) || !is_fastest_peer(run, peers, row)) {
+        if (!result_figure_value(row, kind.figure) || !line_of(run, peers, row)) {
             continue;
         }
         any = true;
