@@ -6,8 +6,7 @@
 // The velocity without the part that points against the normal.
 INLINE vec3 slid(vec3 velocity, vec3 normal) {
     const lane outward_speed = dot(velocity, normal);
-    return vec3_pick(less(outward_speed, zero()), minus(velocity, scaled(normal, outward_speed)),
-                     velocity);
+    return minus(velocity, vec3_keep(less(outward_speed, zero()), scaled(normal, outward_speed)));
 }
 
 // A body's share of a push. Dividing, not multiplying by a reciprocal, makes it exactly one
@@ -20,7 +19,7 @@ INLINE lane share_of_push(lane inverse_mass, lane other_inverse_mass) {
 INLINE vec3 escaped(vec3 position, lane inverse_mass, lane other_inverse_mass, contact touch) {
     const lane_mask moves = both(less(touch.separation, zero()), greater(inverse_mass, zero()));
     const lane step = mul(touch.separation, share_of_push(inverse_mass, other_inverse_mass));
-    return vec3_pick(moves, minus(position, scaled(touch.normal, step)), position);
+    return minus(position, vec3_keep(moves, scaled(touch.normal, step)));
 }
 
 typedef struct escape_ends {
