@@ -106,9 +106,11 @@ static exit_code tune(operands given, failure *why) {
     if (!work) {
         return EXIT_BAD_INPUT;
     }
-    if (is_emulated()) {
-        warn_user("this is an emulator: its times say nothing about a real processor");
+    json_t *warnings = condition_warnings(work->placement, 1);
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        warn_user("%s", json_string_value(json_array_get(warnings, i)));
     }
+    json_decref(warnings);
     const exit_code code =
         search_and_write(work, threads_within_limits((int)threads), budget, path, why);
     plan_destroy(work);
