@@ -1,6 +1,7 @@
 #include "scenes/troupe.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -312,17 +313,24 @@ static void pose_copy(const troupe *players, size_t copy) {
     }
 }
 
-static hit_status animate(const troupe *players, const hit_tuning *tuning) {
+static void animate_share(const troupe *players, int thread, int team, hit_profile *profile) {
+    const double begin = profile ? omp_get_wtime() : 0;
+    const size_t end = players->copies * (size_t)(thread + 1) / (size_t)team;
+    for (size_t copy = players->copies * (size_t)thread / (size_t)team; copy < end; copy++) {
+        pose_copy(players, copy);
+    }
+    if (profile) {
+        hit_profile_add(profile, (hit_span){STAGE_ANIMATE, thread, begin, .end = omp_get_wtime()});
+    }
+}
+
+static hit_status animate(const troupe *players, const hit_tuning *tuning, hit_profile *profile) {
     const int threads = hit_tuning_threads(tuning, HIT_FAMILY_CHARACTERS, players->copies);
     if (threads > 1 && players->copies >= FEWEST_COPIES_FOR_THREADS) {
-#pragma omp parallel for schedule(static) num_threads(threads)
-        for (size_t copy = 0; copy < players->copies; copy++) {
-            pose_copy(players, copy);
-        }
+#pragma omp parallel num_threads(threads)
+        animate_share(players, omp_get_thread_num(), omp_get_num_threads(), profile);
     } else {
-        for (size_t copy = 0; copy < players->copies; copy++) {
-            pose_copy(players, copy);
-        }
+        animate_share(players, 0, 1, profile);
     }
     return hit_objects_set_local(players->crowd, players->animated_objects, players->poses,
                                  players->copies * players->animated.count);
@@ -339,7 +347,7 @@ hit_status troupe_advance(troupe *players, const hit_tuning *tuning, hit_profile
             status = troupe_equip(players, copy, change->object, &change->collision);
         }
     }
-    status = status == HIT_OK ? animate(players, tuning) : status;
+    status = status == HIT_OK ? animate(players, tuning, profile) : status;
     return status == HIT_OK ? hit_crowd_update(players->crowd, all->dt, tuning, profile) : status;
 }
 
@@ -360,7 +368,7 @@ static hit_status rewind_copy(troupe *players, size_t copy) {
 
 hit_status troupe_rewind(troupe *players, const hit_tuning *tuning) {
     players->frame = players->changes_made = 0;
-    hit_status status = animate(players, tuning);
+    hit_status status = animate(players, tuning, NULL);
     for (size_t copy = 0; status == HIT_OK && copy < players->copies; copy++) {
         status = rewind_copy(players, copy);
     }

@@ -5,6 +5,9 @@
 
 typedef struct troupe troupe;
 
+// The stage that a troupe adds to a profile, before those of the library.
+#define STAGE_ANIMATE "animate"
+
 // The cast must outlive the troupe, and its indices must be in range. Copy 0 is the cast as
 // written; the others stand on a grid beside it, at other points of their animation. All start
 // at rest in their pose of time 0. A failure names the part at fault, such as a cycle of parents,

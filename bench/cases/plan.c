@@ -31,6 +31,12 @@ bool plan_has_peer(const plan *self, const char *name) {
     return false;
 }
 
+int place_job_team(const plan *self, const plan_job *job, const hit_tuning *tuning) {
+    const int team = bind_team(self->placement, tuning->threads);
+    const int wanted = hit_tuning_threads(tuning, job->subject->family, job->input.size);
+    return wanted < team ? wanted : team;
+}
+
 const char *case_backend_name(const bench_case *subject, const hit_tuning *tuning) {
     return hit_backend_name(hit_tuning_backend(tuning, subject->family));
 }

@@ -31,6 +31,9 @@ void plan_destroy(plan *self); // takes NULL too
 int plan_most_threads(const plan *self);
 bool plan_has_peer(const plan *self, const char *name);
 
+// Binds the team for one of a job's tunings, and returns how many threads will really run.
+int place_job_team(const plan *self, const plan_job *job, const hit_tuning *tuning);
+
 // The name of the backend on which a case runs under a tuning.
 const char *case_backend_name(const bench_case *subject, const hit_tuning *tuning);
 

@@ -85,10 +85,7 @@ static void note_interference(results *run) {
 
 // Tells of the rows without a time, and of what may have spoilt the others.
 static exit_code judge(const results *run, failure *why) {
-    const json_t *warnings = json_object_get(run->context.json, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++) {
-        warn_user("%s", json_string_value(json_array_get(warnings, i)));
-    }
+    print_context_warnings(run->context.json);
     size_t different = 0, failed = 0;
     for (const result_row *row = run->rows; row < run->rows + run->row_count; row++) {
         if (strstr(row->error, FAILED_VERIFICATION) == row->error) {

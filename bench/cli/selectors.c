@@ -140,7 +140,9 @@ static bool choose_backends(selection *self, failure *why) {
         return false;
     }
     self->plan->peers_only = chosen->backends && self->backends.count == 0;
-    for (size_t i = 0; !chosen->backends && !chosen->tuning && i < hit_backend_count(); i++) {
+    const size_t narrowest = chosen->widest_only ? hit_backend_count() - 1 : 0;
+    for (size_t i = narrowest; !chosen->backends && !chosen->tuning && i < hit_backend_count();
+         i++) {
         add_number(&self->backends, i);
     }
     for (size_t peer = 0; chosen->peers && peer < PEER_COUNT; peer++) {

@@ -16,6 +16,7 @@ typedef struct selectors {
     // Not in the table below: a command sets these for itself.
     int peers;        // every peer that was built
     bool allow_peers; // --backend may name them
+    bool widest_only; // by default, only the widest backend
     bool verifying;   // by default, the sizes that have golden digests, on 1, 2, 3 and 8 threads
 } selectors;
 

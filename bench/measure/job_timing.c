@@ -87,9 +87,7 @@ static void enter_ours(contest *self, const hit_tuning *tuning, verdict golden) 
         disqualify(added, FAILED_VERIFICATION ": scalar differs from the golden digest");
         return;
     }
-    const int team = place_team(self, added);
-    const int wanted = hit_tuning_threads(tuning, subject->family, added->row.size);
-    added->row.threads = wanted < team ? wanted : team;
+    added->row.threads = place_job_team(self->work, self->job, tuning);
     const double start = omp_get_wtime();
     if (check_tuning(&self->ours, tuning) != VERDICT_SAME) {
         disqualify(added, FAILED_VERIFICATION ": it differs from scalar");

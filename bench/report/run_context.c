@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 #include <time.h>
 
+#include "bench/cli/command.h"
 #include "bench/measure/conditions.h"
 #include "bench/peers/peers.h"
 #include "build_facts.h"
@@ -109,4 +110,11 @@ json_t *run_context_json(const plan *work) {
     }
     json_object_set_new(context, "peers", peers);
     return context;
+}
+
+void print_context_warnings(const json_t *context) {
+    const json_t *warnings = json_object_get(context, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        warn_user("%s", json_string_value(json_array_get(warnings, i)));
+    }
 }

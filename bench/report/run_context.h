@@ -13,3 +13,6 @@ json_t *run_context_json(const plan *work);
 
 // The processors that the threads of a team get, by the operating system's numbers.
 json_t *team_processors_json(const topology *machine, placement policy, int threads);
+
+// Tells the user, on stderr, what may have spoilt the timings.
+void print_context_warnings(const json_t *context);

@@ -10,24 +10,43 @@ static void run_worker(worker self, void (*work)(worker *self, void *job), void 
     leave_float_mode(host);
 }
 
+static double wait_begins(const hit_profile *profile) { return profile ? omp_get_wtime() : 0; }
+
+static void wait_ends(hit_profile *profile, int thread, double begin) {
+    if (profile) {
+        hit_profile_add(profile,
+                        (hit_span){HIT_STAGE_WAITING, thread, begin, .end = omp_get_wtime()});
+    }
+}
+
 void hit_team_run(int threads, hit_profile *profile, void (*work)(worker *self, void *job),
                   void *job) {
     if (threads <= 1) {
         run_worker((worker){.team_size = 1, .profile = profile}, work, job);
         return;
     }
+    double caller_waits = wait_begins(profile); // for the team to start, and then to finish
 #pragma omp parallel num_threads(threads)
     {
         const worker self = {
             .index = omp_get_thread_num(), .team_size = omp_get_num_threads(), .profile = profile};
+        if (self.index == 0) {
+            wait_ends(profile, 0, caller_waits);
+        }
         run_worker(self, work, job);
+        if (self.index == 0) {
+            caller_waits = wait_begins(profile);
+        }
     }
+    wait_ends(profile, 0, caller_waits);
 }
 
 void hit_team_wait(const worker *self) {
     // A lone worker may be inside a parallel region of the host's, whose barrier this is not.
     if (self->team_size > 1) {
+        const double begin = wait_begins(self->profile);
 #pragma omp barrier
+        wait_ends(self->profile, self->index, begin);
     }
 }
 
@@ -54,6 +73,9 @@ void hit_stage_end(worker *self) {
 }
 
 void hit_profile_add(hit_profile *profile, hit_span span) {
+    if (!profile) {
+        return;
+    }
     const size_t slot = __atomic_fetch_add(&profile->count, 1, __ATOMIC_RELAXED);
     if (slot < profile->capacity) {
         profile->spans[slot] = span;

@@ -32,9 +32,6 @@ item_range hit_team_share(const worker *self, size_t count, size_t grain);
 void hit_stage_begin(worker *self, const char *stage);
 void hit_stage_end(worker *self);
 
-// Appends a span that was timed some other way. Any worker may call it.
-void hit_profile_add(hit_profile *profile, hit_span span);
-
 // Runs a kernel over items [0, count), threaded and chunked as the tuning says.
 typedef void (*range_kernel)(const void *job, size_t begin, size_t end);
 void hit_run_batch(const hit_tuning *tuning, hit_family family, range_kernel kernel,

@@ -4,6 +4,9 @@
 
 #include <hitbench/base.h>
 
+// The stage of a span in which a thread of a team waits for the others.
+#define HIT_STAGE_WAITING "waiting"
+
 // One thread's work on one stage, without its wait for the others.
 typedef struct hit_span {
     const char *stage; // in static storage
@@ -20,5 +23,8 @@ typedef struct hit_profile {
     size_t capacity;
     size_t count;
 } hit_profile;
+
+// Appends a span, such as one of the host's own. Several threads may call it at once.
+HIT_API void hit_profile_add(hit_profile *profile, hit_span span);
 
 #endif
