@@ -64,8 +64,8 @@ static void print_stages(const case_profile *self, FILE *to) {
     table_row(rows, (const char *[]){"  stage", "a frame", "share", "lane occupancy",
                                      self->threads > 1 ? "load balance" : NULL, NULL});
     for (size_t i = 0; i <= totals->stage_count; i++) {
-        const stage_total *stage = &totals->stages[i];
         const bool last = i == totals->stage_count;
+        const stage_total *stage = &totals->stages[last ? 0 : i];
         add_stage_line(rows, totals, last ? "all stages" : stage->name,
                        last ? stages_sum(totals) : stage->seconds);
         add_percent(rows,

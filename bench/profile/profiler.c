@@ -9,7 +9,7 @@
 enum {
     FEWEST_FRAMES = 100, // for a 99th percentile that is not the worst
     MOST_FRAMES = 20000,
-    TRACED_EVENTS = 20000,
+    TRACED_EVENTS = 5000,
     TRACED_CALLS = 100,
 };
 static const double SCENE_SECONDS = 0.3, KERNEL_SECONDS = 0.05, PATIENCE_SECONDS = 2;

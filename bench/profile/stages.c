@@ -67,6 +67,9 @@ static void add_balance(const double *busy, int threads, double *mean, double *m
 
 void stages_add_frame(stage_totals *self, frame_record frame, int threads) {
     stage_index(self, STAGE_SCENE_INPUT);
+    if (threads > 1) {
+        stage_index(self, HIT_STAGE_WAITING);
+    }
     self->frames++;
     self->whole += frame.end - frame.begin;
     edge *edges = allocate(2 * frame.span_count, sizeof *edges);

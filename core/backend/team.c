@@ -10,43 +10,41 @@ static void run_worker(worker self, void (*work)(worker *self, void *job), void 
     leave_float_mode(host);
 }
 
-static double wait_begins(const hit_profile *profile) { return profile ? omp_get_wtime() : 0; }
+static double profile_clock(const hit_profile *profile) { return profile ? omp_get_wtime() : 0; }
 
-static void wait_ends(hit_profile *profile, int thread, double begin) {
-    if (profile) {
-        hit_profile_add(profile,
-                        (hit_span){HIT_STAGE_WAITING, thread, begin, .end = omp_get_wtime()});
-    }
+// Records a wait that ends now, and returns that time.
+static double end_wait(hit_profile *profile, int thread, double begin) {
+    const double end = profile_clock(profile);
+    hit_profile_add(profile, (hit_span){HIT_STAGE_WAITING, thread, begin, .end = end});
+    return end;
 }
 
 void hit_team_run(int threads, hit_profile *profile, void (*work)(worker *self, void *job),
                   void *job) {
+    double callers_lap = profile_clock(profile);
     if (threads <= 1) {
-        run_worker((worker){.team_size = 1, .profile = profile}, work, job);
+        run_worker((worker){.team_size = 1, .profile = profile, .lap = callers_lap}, work, job);
         return;
     }
-    double caller_waits = wait_begins(profile); // for the team to start, and then to finish
 #pragma omp parallel num_threads(threads)
     {
-        const worker self = {
+        worker self = {
             .index = omp_get_thread_num(), .team_size = omp_get_num_threads(), .profile = profile};
-        if (self.index == 0) {
-            wait_ends(profile, 0, caller_waits);
-        }
+        // The caller waits for the team to start, and then for it to finish.
+        self.lap = self.index == 0 ? end_wait(profile, 0, callers_lap) : profile_clock(profile);
         run_worker(self, work, job);
-        if (self.index == 0) {
-            caller_waits = wait_begins(profile);
+        if (self.index == 0 && profile) {
+            callers_lap = omp_get_wtime();
         }
     }
-    wait_ends(profile, 0, caller_waits);
+    end_wait(profile, 0, callers_lap);
 }
 
-void hit_team_wait(const worker *self) {
+void hit_team_wait(worker *self) {
     // A lone worker may be inside a parallel region of the host's, whose barrier this is not.
     if (self->team_size > 1) {
-        const double begin = wait_begins(self->profile);
 #pragma omp barrier
-        wait_ends(self->profile, self->index, begin);
+        self->lap = end_wait(self->profile, self->index, self->lap);
     }
 }
 
@@ -61,13 +59,13 @@ item_range hit_team_share(const worker *self, size_t count, size_t grain) {
 
 void hit_stage_begin(worker *self, const char *stage) {
     if (self->profile) {
-        self->span = (hit_span){.stage = stage, .thread = self->index, .begin = omp_get_wtime()};
+        self->span = (hit_span){.stage = stage, .thread = self->index, .begin = self->lap};
     }
 }
 
 void hit_stage_end(worker *self) {
     if (self->profile) {
-        self->span.end = omp_get_wtime();
+        self->lap = self->span.end = omp_get_wtime();
         hit_profile_add(self->profile, self->span);
     }
 }

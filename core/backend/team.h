@@ -15,6 +15,7 @@ enum { SHARE_GRAIN = 64 };
 typedef struct worker {
     int index, team_size; // the team that OpenMP really gave
     hit_profile *profile; // NULL unless profiling
+    double lap;           // when its last stage or wait ended, which is when the next begins
     hit_span span;        // the stage under way
 } worker;
 
@@ -23,7 +24,7 @@ void hit_team_run(int threads, hit_profile *profile, void (*work)(worker *self, 
                   void *job);
 
 // Waits until the whole team has got here.
-void hit_team_wait(const worker *self);
+void hit_team_wait(worker *self);
 
 // This worker's even share of `count` items, split at multiples of `grain`.
 item_range hit_team_share(const worker *self, size_t count, size_t grain);
