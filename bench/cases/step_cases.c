@@ -168,7 +168,7 @@ static size_t figure_steps(void *state, case_figure *figures) {
 #define BUILTIN_CASE(scene)                                                                        \
     {                                                                                              \
         "step/" scene, HIT_FAMILY_STEP, &methods, scene,                                           \
-            .sizes = {1000}, .full_sizes = {100, 1000, 10000, 100000, 1000000},                    \
+            .sizes = {1000, 10000}, .full_sizes = {100, 1000, 10000, 100000, 1000000},             \
             .largest_size = LARGEST_BUILTIN_SCENE, .verify_size = 300,                             \
             .verify_frames = VERIFIED_STEPS                                                        \
     }

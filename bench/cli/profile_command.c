@@ -42,6 +42,10 @@ static exit_code profile_job(session *self, const plan_job *job, failure *why) {
         const int team = place_job_team(self->work, job, tuning);
         const profile_request request = {job,  verified.state, tuning,
                                          team, self->frames,   &self->trace};
+        if (i > 0 && tuning->threads > tuning[-1].threads &&
+            team == self->profiles[self->count - 1].threads) {
+            continue; // no more threads ran than in the profile before
+        }
         if (check_tuning(&verified, tuning) != VERDICT_SAME) {
             code = EXIT_DIFFERENT;
         } else if (!profile_case(request, &self->profiles[self->count++], why)) {

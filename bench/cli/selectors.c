@@ -194,6 +194,10 @@ bool selectors_shard(const selectors *chosen, int *part, int *parts, failure *wh
                         excerpt_of(text).text, MAX_SHARDS);
 }
 
+static bool is_scene_family(int family) {
+    return family == HIT_FAMILY_STEP || family == HIT_FAMILY_CHARACTERS;
+}
+
 static bool read_settings(const selectors *chosen, plan *into, failure *why) {
     tuning_file file = {0};
     if (chosen->tuning &&
@@ -201,9 +205,10 @@ static bool read_settings(const selectors *chosen, plan *into, failure *why) {
         return false;
     }
     into->base = file.tuning;
-    // Without tuned thresholds, even a small job gets the threads that were asked for.
+    // Even a small batch gets the threads asked for, to show where they start to pay. Scenes are
+    // timed as a game gets them, but every team is verified.
     for (int family = 0; !chosen->tuning && family < HIT_FAMILY_COUNT; family++) {
-        into->base.threads_from[family] = 1;
+        into->base.threads_from[family] = chosen->verifying || !is_scene_family(family) ? 1 : 0;
     }
     into->placement = file.placement;
     if (chosen->placement && !placement_parse(chosen->placement, &into->placement, why)) {
@@ -219,10 +224,9 @@ static bool read_settings(const selectors *chosen, plan *into, failure *why) {
 static const bench_case *find_builtin_scene(const char *name) {
     const bench_case *each = NULL;
     for (size_t i = 0; name && (each = catalogue_at(i)); i++) {
-        const bool is_scene =
-            each->family == HIT_FAMILY_STEP || each->family == HIT_FAMILY_CHARACTERS;
-        if (is_scene && (strcasecmp(strchr(each->name, '/') + 1, name) == 0 ||
-                         strcasecmp(each->name, name) == 0)) {
+        if (is_scene_family((int)each->family) &&
+            (strcasecmp(strchr(each->name, '/') + 1, name) == 0 ||
+             strcasecmp(each->name, name) == 0)) {
             break;
         }
     }

@@ -42,9 +42,9 @@ static void share_out(stage_totals *self, frame_record frame, edge *edges, doubl
     double now = frame.begin;
     for (const edge *next = edges; next < edges + count; next++) {
         const double stretch = next->time - now;
-        const bool is_input = working + waiting == 0 && now < library_begins;
-        self->stages[0].seconds += is_input ? stretch : 0;
-        self->serial += is_input || (working == 1 && stretch > 0) ? stretch : 0;
+        const bool is_callers = working + waiting == 0 && now < library_begins;
+        self->stages[0].seconds += is_callers ? stretch : 0;
+        self->serial += is_callers || working == 1 ? stretch : 0;
         for (size_t i = 0; i < self->stage_count; i++) {
             if (threads_at[i] > 0 && is_waiting(self->stages[i].name) == (working == 0)) {
                 self->stages[i].seconds += stretch * threads_at[i] / (working ? working : waiting);
@@ -54,6 +54,8 @@ static void share_out(stage_totals *self, frame_record frame, edge *edges, doubl
         threads_at[next->stage] += next->change;
         *(is_waiting(self->stages[next->stage].name) ? &waiting : &working) += next->change;
     }
+    self->stages[0].seconds += frame.end - now;
+    self->serial += frame.end - now;
 }
 
 static void add_balance(const double *busy, int threads, double *mean, double *most) {
@@ -66,7 +68,7 @@ static void add_balance(const double *busy, int threads, double *mean, double *m
 }
 
 void stages_add_frame(stage_totals *self, frame_record frame, int threads) {
-    stage_index(self, STAGE_SCENE_INPUT);
+    stage_index(self, STAGE_CALLER);
     if (threads > 1) {
         stage_index(self, HIT_STAGE_WAITING);
     }

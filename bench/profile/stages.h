@@ -5,8 +5,9 @@
 
 enum { MAX_STAGES = 32 };
 
-// What the scene does around the library's stages: forces, steering, equipment, handing in poses.
-#define STAGE_SCENE_INPUT "scene input"
+// The calling thread's time before the library's first stage and after its last: the scene's
+// forces, steering and equipment, and the call itself.
+#define STAGE_CALLER "caller"
 
 typedef struct stage_total {
     const char *name;

@@ -16,7 +16,7 @@ typedef struct layout {
     int threads[HIT_MAX_THREADS]; // fewest first
     size_t thread_count;
     bool line_per_team; // otherwise further teams are columns, for the widest backend alone
-    bool has_scalar, has_noise;
+    bool has_scalar, has_noise, has_small_team;
     table *cells;
 } layout;
 
@@ -128,12 +128,14 @@ static void add_ratio(table *cells, double ratio) {
 
 static void add_time(layout *self, const result_row *row, double ratio) {
     const bool noisy = row && result_noise(row) > NOISY;
+    const bool small_team = row && row->threads < row->threads_asked;
     self->has_noise |= noisy;
+    self->has_small_team |= small_team;
     table_cell(self->cells, "%s",
                !row                ? "-"
                : row->sample_count ? three_digits(result_ns_per_item(row)).text
                                    : "FAILED");
-    table_cell(self->cells, "%s", noisy ? "~" : "");
+    table_cell(self->cells, "%s%s", noisy ? "~" : "", small_team ? "*" : "");
     add_ratio(self->cells, ratio);
 }
 
@@ -244,9 +246,13 @@ static void print_legend(const layout *self, const results *run, FILE *to) {
     }
     fputs(self->has_scalar ? ", and speed-up over scalar." : ".", to);
     if (self->thread_count > 1) {
-        fprintf(to, " %s the widest backend's, over %d thread%s.",
-                self->line_per_team ? "Scaling is" : "Thread columns are", self->threads[0],
+        fprintf(to, "\n%s the widest backend's%s gain over %d thread%s.",
+                self->line_per_team ? "Scaling is" : "A column of threads has",
+                self->line_per_team ? "" : " time and", self->threads[0],
                 self->threads[0] == 1 ? "" : "s");
+    }
+    if (self->thread_count > 1 && !json_object_get(run->context.json, "tuning")) {
+        fputs("\nKernels get their threads at every size, to show where they start to pay.", to);
     }
     fputs("\n\n", to);
 }
@@ -272,8 +278,14 @@ void print_run_table(const results *run, FILE *to) {
     print_legend(&self, run, to);
     table_print(self.cells, to);
     table_free(self.cells);
+    fputs(self.has_noise || self.has_small_team ? "\n" : "", to);
+    if (self.has_small_team) {
+        fputs("* fewer threads ran: the library keeps so small a job on one, or OpenMP gave no "
+              "more\n",
+              to);
+    }
     if (self.has_noise) {
-        fprintf(to, "\n~ noisy: its repetitions vary by more than %.0f%%\n", 100 * NOISY);
+        fprintf(to, "~ noisy: its repetitions vary by more than %.0f%%\n", 100 * NOISY);
     }
     print_means(&self, run, to);
 }

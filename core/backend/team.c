@@ -4,10 +4,12 @@
 
 #include "lanes/float_mode.h"
 
-static void run_worker(worker self, void (*work)(worker *self, void *job), void *job) {
+// Returns the worker's last lap.
+static double run_worker(worker self, void (*work)(worker *self, void *job), void *job) {
     const float_mode host = enter_float_mode();
     work(&self, job);
     leave_float_mode(host);
+    return self.lap;
 }
 
 static double profile_clock(const hit_profile *profile) { return profile ? omp_get_wtime() : 0; }
@@ -32,9 +34,9 @@ void hit_team_run(int threads, hit_profile *profile, void (*work)(worker *self, 
             .index = omp_get_thread_num(), .team_size = omp_get_num_threads(), .profile = profile};
         // The caller waits for the team to start, and then for it to finish.
         self.lap = self.index == 0 ? end_wait(profile, 0, callers_lap) : profile_clock(profile);
-        run_worker(self, work, job);
+        const double last_lap = run_worker(self, work, job);
         if (self.index == 0 && profile) {
-            callers_lap = omp_get_wtime();
+            callers_lap = last_lap;
         }
     }
     end_wait(profile, 0, callers_lap);
@@ -43,8 +45,9 @@ void hit_team_run(int threads, hit_profile *profile, void (*work)(worker *self, 
 void hit_team_wait(worker *self) {
     // A lone worker may be inside a parallel region of the host's, whose barrier this is not.
     if (self->team_size > 1) {
+        const double begin = self->span.stage ? profile_clock(self->profile) : self->lap;
 #pragma omp barrier
-        self->lap = end_wait(self->profile, self->index, self->lap);
+        self->lap = end_wait(self->profile, self->index, begin);
     }
 }
 
@@ -67,6 +70,7 @@ void hit_stage_end(worker *self) {
     if (self->profile) {
         self->lap = self->span.end = omp_get_wtime();
         hit_profile_add(self->profile, self->span);
+        self->span.stage = NULL;
     }
 }
 

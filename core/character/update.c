@@ -108,6 +108,7 @@ static void report(worker *self, const stopwatch *watch) {
         span.end = clock += span.end;
         hit_profile_add(self->profile, span);
     }
+    self->lap = clock;
 }
 
 static memory_range range_of(const void *memory, size_t bytes) {
@@ -131,7 +132,7 @@ static void motion_stages(worker *self, void *job) {
     const poses all = {crowd->locals.items, crowd->placements.items};
     const item_range share = share_by_cost(self, work);
     stopwatch watch = {.running = self->profile != NULL};
-    watch.start = watch.last_lap = watch.running ? omp_get_wtime() : 0;
+    watch.start = watch.last_lap = self->lap;
     for (size_t i = share.begin; i < share.end; i++) {
         const character *each = character_at(crowd, i);
         if (!each->compiled) {

@@ -76,12 +76,12 @@ static void an_update_reports_its_stages_and_gathers_only_what_changed(void **st
     troupe *players = troupe_create(&figure, 3, &why);
     const cast_collision coat = crowd_garment(&figure, 2, 1);
     assert_ok(troupe_equip(players, 1, crowd_slot_object(2), &coat));
-    hit_span spans[4];
-    hit_profile profile = {spans, 4, 0};
+    hit_span spans[5];
+    hit_profile profile = {spans, 5, 0};
     assert_ok(troupe_advance(players, NULL, &profile));
-    const char *const stages[] = {"gather", "pose", "chain", "cloth"};
-    assert_int_equal(profile.count, 4);
-    for (size_t i = 0; i < 4; i++) {
+    const char *const stages[] = {STAGE_ANIMATE, "gather", "pose", "chain", "cloth"};
+    assert_int_equal(profile.count, 5);
+    for (size_t i = 0; i < 5; i++) {
         assert_string_equal(spans[i].stage, stages[i]);
     }
     const hit_crowd_counts counts = hit_crowd_count(troupe_crowd(players));
@@ -89,7 +89,7 @@ static void an_update_reports_its_stages_and_gathers_only_what_changed(void **st
     assert_int_equal(counts.characters_gathered, 1);
     assert_in_range(counts.colliders, 3 * 22, 3 * 26);
     assert_int_equal(counts.chain_joints, 3 * 32 * 5);
-    assert_int_equal(spans[2].lanes_used, counts.chain_joints);
+    assert_int_equal(spans[3].lanes_used, counts.chain_joints);
     assert_int_equal(counts.cloth_particles, 3 * 16 * 16);
     troupe_destroy(players);
     cast_free(&figure);
