@@ -162,6 +162,16 @@ static bool time_plan(const plan *work, timing_effort effort, results *run, fail
            fail(why, "--backend names only peers, and none of them runs these cases and threads");
 }
 
+static void note_idle_peers(const plan *work, const results *run) {
+    bool timed = false;
+    for (size_t i = 0; i < run->row_count; i++) {
+        timed |= run->rows[i].peer;
+    }
+    if (work->peer_count > 0 && !timed) {
+        warn_user("no peer runs these cases, sizes and threads; docs/peers.md lists what they run");
+    }
+}
+
 static exit_code run(operands given, failure *why) {
     (void)given;
     const char *path = out_path ? out_path : DEFAULT_OUT;
@@ -178,6 +188,9 @@ static exit_code run(operands given, failure *why) {
     start_results(work, &timed);
     const bool fine = time_plan(work, effort, &timed, why);
     progress_clear();
+    if (fine) {
+        note_idle_peers(work, &timed);
+    }
     const exit_code code = fine ? finish(&timed, path, why) : EXIT_BAD_INPUT;
     results_free(&timed);
     plan_destroy(work);

@@ -83,6 +83,10 @@ static void peers_flag_shows_a_ratio_or_is_refused(void **unused) {
     if (any) {
         assert_exit(result, 0);
         assert_contains(result.out, "fastest peer");
+        assert_null(strstr(result.err, "no peer runs"));
+        result = run_hitbench("run", "--peers", "--filter", "slide", "--size", "33", "--out",
+                              "all.json");
+        assert_contains(result.err, "no peer runs these cases");
     } else {
         assert_refused(result, "--peers");
     }

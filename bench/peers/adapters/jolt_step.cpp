@@ -24,7 +24,8 @@ constexpr uint PAIRS_PER_BODY = 24;
 constexpr size_t SCRATCH_PER_CONTACT = 1024;
 constexpr uint SPARE_BODIES = 256;
 
-Ref<Shape> shape_of(const hit_shape &shape) {
+// The body that takes the shape owns it.
+const Shape *shape_of(const hit_shape &shape) {
     switch (shape.kind) {
     case HIT_SPHERE:
         return new SphereShape(shape.radius);
