@@ -109,6 +109,14 @@ static void adopt_paths(const step_job *job, step_share *share) {
     }
 }
 
+static void adopt_pushes(const step_job *job, step_share *share) {
+    for (size_t i = 0; i < share->called_count; i++) {
+        const int32_t body = share->called[i];
+        job->bodies.path[body] = job->bodies.next_path[body];
+        job->bodies.suspect_in[body] = share->turn;
+    }
+}
+
 static bool find_pairs(stepper *self) {
     hit_team_wait(self->thread);
     if (self->thread->index == 0) {
@@ -124,7 +132,8 @@ static void slide_in_touch(stepper *self) {
     step_share *share = self->share;
     unsigned strays = self->news & NEWS_STRAYS;
     for (bool unsettled = true; unsettled && share->turn < TOUCH_TURNS; share->turn++) {
-        run(self, "slide", self->kernels->list_called);
+        run(self, "slide",
+            share->turn == 0 ? self->kernels->list_paired : self->kernels->list_called);
         hit_team_wait(self->thread);
         run(self, "slide", self->kernels->slide_in_touch);
         unsettled = meet(self, NEWS_WORK);
@@ -159,14 +168,14 @@ static bool follow_strays(stepper *self) {
 
 static bool sweep_and_slide(stepper *self) {
     step_share *share = self->share;
-    share->scan_from = EVERY_PAIR;
     for (int turn = FIRST_SWEEP_TURN; turn < FIRST_ESCAPE_TURN; turn++) {
         if ((self->news & NEWS_STRAYS) && !follow_strays(self)) {
             return false;
         }
         share->turn = turn;
         share->last_try = turn + 1 == FIRST_ESCAPE_TURN;
-        run(self, "sweep", self->kernels->sweep);
+        run(self, "sweep",
+            turn == FIRST_SWEEP_TURN ? self->kernels->sweep_all : self->kernels->sweep_again);
         if (!meet(self, NEWS_WORK)) {
             break;
         }
@@ -177,7 +186,6 @@ static bool sweep_and_slide(stepper *self) {
         run(self, "slide", adopt_paces);
         run(self, "slide", adopt_paths);
         hit_team_wait(self->thread);
-        share->scan_from = turn;
     }
     share->last_try = false;
     return true;
@@ -188,19 +196,18 @@ static bool escape_again_with_more_pairs(stepper *self) {
     step_share *share = self->share;
     run(self, "strays", self->kernels->find_push_pairs);
     for (size_t i = 0; i < share->stray_count; i++) {
-        self->job->bodies.changed_in[share->strays[i]] = share->turn;
+        self->job->bodies.suspect_in[share->strays[i]] = share->turn;
     }
     if (!link_noted_pairs(self, true)) {
         return false;
     }
     hit_team_wait(self->thread);
-    share->scan_from = share->turn;
-    run(self, "escape", self->kernels->find_overlaps);
-    meet(self, NEWS_WORK);
-
     const step_share first_try = *share;
     share->called = share->strays;
     share->called_count = share->stray_count;
+    share->scan_from = share->turn;
+    run(self, "escape", self->kernels->find_overlaps);
+    meet(self, NEWS_WORK);
     share->last_try = true;
     run(self, "escape", self->kernels->escape);
     *share = first_try;
@@ -211,7 +218,8 @@ static bool escape_again_with_more_pairs(stepper *self) {
 
 static bool escape(stepper *self) {
     step_share *share = self->share;
-    share->scan_from = EVERY_PAIR;
+    share->scan_from = 0;
+    run(self, "escape", self->kernels->list_suspects);
     for (int turn = FIRST_ESCAPE_TURN; turn < FIRST_ESCAPE_TURN + ESCAPE_TURNS; turn++) {
         share->turn = turn;
         run(self, "escape", self->kernels->find_overlaps);
@@ -223,7 +231,7 @@ static bool escape(stepper *self) {
         if (meet(self, NEWS_STRAYS) && !escape_again_with_more_pairs(self)) {
             return false;
         }
-        run(self, "escape", adopt_paths);
+        run(self, "escape", adopt_pushes);
         hit_team_wait(self->thread);
         share->scan_from = turn;
     }
@@ -247,6 +255,7 @@ static stepper start_stepper(worker *thread, const attempt *step) {
                           .called = world->bodies.called + bodies_before,
                           .strays = world->bodies.strays + bodies_before,
                           .known = world->known + (size_t)thread->index * known_words(world),
+                          .first_chunk = END_OF_LIST,
                           .last_chunk = END_OF_LIST,
                           .first_noted = END_OF_LIST};
     return (stepper){thread, &step->job, step->kernels, world->crew, .share = share};

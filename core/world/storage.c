@@ -38,6 +38,7 @@ static const column body_table[] = {
     BODY_COLUMN(call, false),
     BODY_COLUMN(changed_in, false),
     BODY_COLUMN(strayed_in, false),
+    BODY_COLUMN(suspect_in, false),
     BODY_COLUMN(called, false),
     BODY_COLUMN(strays, false),
     {0},

@@ -1,311 +1,231 @@
-// The broad phase: trees of boxes, sixteen to a node. A pair is a candidate just when its two boxes
-// overlap, so the trees' shape decides the cost and never the result.
-#include <math.h>
+// Finds each pair of overlapping boxes once: a leaf looks only at those before it, and leaves of
+// fixed bodies look at none. The work flows through lists, each emptied by a loop that has no
+// branch to mispredict:
+//
+//   a node's leaves -> leaves near that node -> pairs of leaves -> a body and a leaf -> two bodies
+#include "kernels/world/search.h"
 
-#include "kernels/world/boxes.h"
-#include "kernels/world/narrow_phase.h"
+enum { NEIGHBOUR_BLOCKS = 16, BATCH = 256 };
 
-enum { BATCH = 512, ALL_OF_BLOCK = (1 << LEAF) - 1 };
-
-// The box that a stray sweeps out.
-typedef struct trail {
-    float start[3], motion[3], half[3];
-} trail;
-
-typedef struct search {
-    const step_job *job;
-    step_share *share;
-    box around;
-    trail along;
-    int32_t seeker; // a leaf or a body
+typedef struct list_of_two {
     size_t count;
-    int32_t first[BATCH + LEAF * LEAF + LANES], second[BATCH + LEAF * LEAF + LANES];
-    shape_queue queues[SHAPE_PAIRS];
-} search;
+    int32_t first[2 * BATCH], second[2 * BATCH];
+} list_of_two;
 
-INLINE lane_mask overlapping_lanes(const box_block *block, int first, box other) {
-    lane_mask overlaps = every_lane();
+typedef struct pair_search {
+    shape_queues queues;
+    queue_lengths lengths;
+
+    box around;     // what is searched for
+    int32_t body;   // a newcomer
+    leaf_range own; // or some leaves of one node
+    const box_block *own_node;
+    int32_t own_node_start;
+
+    size_t neighbour_count;
+    float neighbour_boxes[6][NEIGHBOUR_BLOCKS * LEAF + LEAF];
+    int32_t neighbours[NEIGHBOUR_BLOCKS * LEAF + LEAF];
+    list_of_two probes, candidates;
+} pair_search;
+
+static void queue_candidates(pair_search *self) {
+    const int32_t *tags = self->queues.job->bodies.tag;
+    const list_of_two *list = &self->candidates;
+    queue_lengths lengths = self->lengths;
+    for (size_t i = 0, count = list->count; i < count; i++) {
+        lengths = queue_candidate(&self->queues, lengths, tags, list->first[i], list->second[i]);
+    }
+    self->lengths = lengths;
+    self->queues.share->candidates += list->count;
+    self->candidates.count = 0;
+}
+
+// Tests each body against its leaf. In its own leaf it takes only the bodies before it.
+static void run_probes(pair_search *self) {
+    const box_block *boxes = self->queues.job->bodies.boxes;
+    list_of_two *found = &self->candidates;
+    size_t count = found->count;
+    for (size_t i = 0, probes = self->probes.count; i < probes; i++) {
+        const uint32_t body = (uint32_t)self->probes.first[i];
+        const int32_t start = self->probes.second[i];
+        const box around = box_at(&boxes[body / LEAF], body % LEAF);
+        const uint32_t place = body - (uint32_t)start, before = place < LEAF ? place : LEAF;
+        for (int first = 0; first < (LANES < LEAF ? (int)before : LEAF); first += LANES) {
+            const lane_mask overlaps =
+                both(overlapping_lanes(&boxes[(uint32_t)start / LEAF], first, around),
+                     int_less(lane_numbers() + first, int_splat((int32_t)before)));
+            int_store(found->first + count, int_splat((int32_t)body));
+            count += int_store_selected(found->second + count, overlaps,
+                                        lane_numbers() + (start + first));
+        }
+        if (RARELY(count >= BATCH)) {
+            found->count = count;
+            queue_candidates(self);
+            count = 0;
+        }
+    }
+    found->count = count;
+    self->queues.share->box_tests += self->probes.count;
+    self->probes.count = 0;
+}
+
+INLINE lane_mask lanes_of(uint32_t bits) {
+    return int_less(int_splat(0),
+                    (int_splat(1) << lane_numbers()) & (int32_t)(bits & ALL_OF_BLOCK));
+}
+
+INLINE size_t add_probes(pair_search *self, size_t count, int32_t leaf, uint32_t bodies,
+                         int32_t other) {
+    for (int first = 0; first < LEAF; first += LANES) {
+        int_store(self->probes.second + count, int_splat(other * LEAF));
+        count += int_store_selected(self->probes.first + count, lanes_of(bodies >> first),
+                                    lane_numbers() + (leaf * LEAF + first));
+    }
+    if (RARELY(count >= BATCH)) {
+        self->probes.count = count;
+        run_probes(self);
+        return 0;
+    }
+    return count;
+}
+
+INLINE box neighbour_box(const pair_search *self, int32_t i) {
+    const float(*at)[NEIGHBOUR_BLOCKS * LEAF + LEAF] = self->neighbour_boxes;
+    return (box){{at[0][i], at[1][i], at[2][i]}, {at[3][i], at[4][i], at[5][i]}};
+}
+
+// Writes the places in the list of the neighbours before a leaf that overlap its box.
+INLINE size_t neighbours_of(const pair_search *self, int32_t leaf, box around, int32_t *places) {
+    size_t count = 0;
+    for (size_t i = 0; i < self->neighbour_count; i += LANES) {
+        lane_mask overlaps = int_less(int_load(self->neighbours + i), int_splat(leaf));
 #pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        overlaps = both(
-            both(overlaps, less_equal(load(&block->low[axis][first]), splat(other.high[axis]))),
-            less_equal(splat(other.low[axis]), load(&block->high[axis][first])));
-    }
-    return overlaps;
-}
-
-INLINE uint32_t overlapping(const box_block *block, box other) {
-    uint32_t bits = 0;
-    for (int first = 0; first < LEAF; first += LANES) {
-        bits |= mask_bits(overlapping_lanes(block, first, other)) << first;
-    }
-    return bits;
-}
-
-// The boxes that a trail is within on all three axes at once.
-INLINE uint32_t crossed(const box_block *block, const trail *along) {
-    uint32_t bits = 0;
-    for (int first = 0; first < LEAF; first += LANES) {
-        lane entry = zero(), exit = splat(1.0F);
         for (int axis = 0; axis < 3; axis++) {
-            const float start = along->start[axis], half = along->half[axis];
-            const bool forward = along->motion[axis] >= 0;
-            const lane per_motion = splat(1 / larger(fabsf(along->motion[axis]), 1e-6F));
-            const lane low = sub(load(&block->low[axis][first]), splat(start + half));
-            const lane high = sub(load(&block->high[axis][first]), splat(start - half));
-            entry = max(entry, mul(forward ? low : negate(high), per_motion));
-            exit = min(exit, mul(forward ? high : negate(low), per_motion));
+            overlaps =
+                both(overlaps, ranges_overlap(self->neighbour_boxes[axis] + i,
+                                              self->neighbour_boxes[axis + 3] + i, around, axis));
         }
-        bits |= mask_bits(less_equal(entry, exit)) << first;
+        count += int_store_selected(places + count, overlaps, lane_numbers() + (int32_t)i);
     }
-    return bits;
+    return count;
 }
 
-// Past either limit the step is abandoned, so nothing more need be found.
-INLINE bool gives_up(const search *self) {
-    return self->share->candidates > self->job->candidate_limit ||
-           self->share->box_tests > self->job->box_test_limit;
-}
-
-INLINE void queue_candidate(search *self, queue_pass *pass, int32_t a, int32_t b) {
-    const int32_t tag_a = self->job->bodies.tag[a], tag_b = self->job->bodies.tag[b];
-    const int32_t exchange = -(tag_b < tag_a);
-    const int32_t bodies = (a ^ b) & exchange, tags = (tag_a ^ tag_b) & exchange;
-    enqueue(self->job, self->share, self->queues, pass, shape_pair_of(tag_a ^ tags, tag_b ^ tags),
-            a ^ bodies, b ^ bodies);
-}
-
-static void queue_batch(search *self) {
-    for (size_t i = 0, count = self->count; i < count; i++) {
-        queue_candidate(self, keep_near_pairs, self->first[i], self->second[i]);
-    }
-    self->share->candidates += self->count;
-    self->count = 0;
-}
-
-// Pairs some bodies of one leaf with the bodies of another, or with the earlier ones of their own.
-INLINE void pair_with_leaf(search *self, int32_t leaf, uint32_t bodies, int32_t other, bool same) {
-    const box_block *own = &self->job->bodies.boxes[leaf],
-                    *theirs = &self->job->bodies.boxes[other];
-    size_t count = self->count;
-    FOR_EACH_BIT(i, bodies) {
-        const box around = box_at(own, i);
-        const lane_int body = int_splat(leaf * LEAF + (int32_t)i);
-        for (int first = 0; first < (same ? (int)i : LEAF); first += LANES) {
-            const lane_int partners = lane_numbers() + (other * LEAF + first);
-            const lane_mask overlaps = overlapping_lanes(theirs, first, around);
-            int_store(self->first + count, body);
-            count += int_store_selected(self->second + count,
-                                        same ? both(overlaps, int_less(partners, body)) : overlaps,
-                                        partners);
+static void pair_with_neighbours(pair_search *self) {
+    const box_block *boxes = self->queues.job->bodies.boxes;
+    step_share *share = self->queues.share;
+    int_store(self->neighbours + self->neighbour_count, int_splat(INT32_MAX));
+    size_t probes = self->probes.count;
+    for (int32_t leaf = self->own.begin; leaf < self->own.end; leaf++) {
+        const box around = box_at(self->own_node, (uint32_t)(leaf - self->own_node_start));
+        int32_t places[NEIGHBOUR_BLOCKS * LEAF + LEAF];
+        const size_t count = neighbours_of(self, leaf, around, places);
+        share->box_tests += 2 * count + self->neighbour_count / LEAF;
+        for (size_t i = 0; i < count; i++) {
+            // Only bodies within the other leaf's box can matter. Go by the leaf that has fewer.
+            const int32_t other = self->neighbours[places[i]];
+            const uint32_t own = overlapping(&boxes[leaf], neighbour_box(self, places[i]));
+            const uint32_t theirs = overlapping(&boxes[other], around);
+            const int32_t exchange = -(__builtin_popcount(theirs) < __builtin_popcount(own));
+            const int32_t leaves = (leaf ^ other) & exchange;
+            probes = add_probes(self, probes, leaf ^ leaves,
+                                own ^ ((own ^ theirs) & (uint32_t)exchange), other ^ leaves);
         }
     }
-    self->count = count;
-    self->share->box_tests += (size_t)__builtin_popcount(bodies);
-    if (count >= BATCH) {
-        queue_batch(self);
-    }
+    self->probes.count = probes;
+    self->neighbour_count = 0;
 }
 
-static void meet_leaf(search *self, int32_t other, const box *around_other) {
-    const box_block *boxes = self->job->bodies.boxes;
-    const int32_t leaf = self->seeker;
-    if (other == leaf) {
-        pair_with_leaf(self, leaf, ALL_OF_BLOCK - 1, leaf, true);
-        return;
-    }
-    // Only bodies within the other leaf's box can matter, so go by whichever leaf has fewer.
-    const uint32_t own = overlapping(&boxes[leaf], *around_other);
-    const uint32_t theirs = overlapping(&boxes[other], self->around);
-    const bool by_own = __builtin_popcount(own) < __builtin_popcount(theirs);
-    self->share->box_tests += 2;
-    pair_with_leaf(self, by_own ? leaf : other, by_own ? own : theirs, by_own ? other : leaf,
-                   false);
+INLINE uint32_t overlaps_search(void *search, const box_block *block) {
+    pair_search *self = search;
+    self->queues.share->box_tests += 4;
+    return overlapping(block, self->around);
 }
 
-static void meet_newcomer(search *self, int32_t leaf, const box *around_leaf) {
-    (void)around_leaf;
-    const body_columns *bodies = &self->job->bodies;
-    self->share->box_tests += 2;
-    FOR_EACH_BIT(i, overlapping(&bodies->boxes[leaf], self->around)) {
-        const int32_t partner = leaf * LEAF + (int32_t)i;
-        if (partner < self->seeker &&
-            !(bodies->tag[partner] & bodies->tag[self->seeker] & TAG_FIXED)) {
-            self->share->candidates++;
-            queue_candidate(self, keep_near_pairs, self->seeker, partner);
+INLINE bool add_neighbours(void *search, const box_block *node, int32_t first_leaf,
+                           uint32_t leaves) {
+    pair_search *self = search;
+    for (int first = 0; first < LEAF; first += LANES) {
+        const lane_mask wanted = lanes_of(leaves >> first);
+        const size_t count = self->neighbour_count;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            store_selected(self->neighbour_boxes[axis] + count, wanted,
+                           load(&node->low[axis][first]));
+            store_selected(self->neighbour_boxes[axis + 3] + count, wanted,
+                           load(&node->high[axis][first]));
         }
+        self->neighbour_count += int_store_selected(self->neighbours + count, wanted,
+                                                    lane_numbers() + (first_leaf + first));
     }
+    if (self->neighbour_count > (NEIGHBOUR_BLOCKS - 1) * LEAF) {
+        pair_with_neighbours(self);
+    }
+    return !gives_up(self->queues.job, self->queues.share);
 }
 
-static void meet_stray(search *self, int32_t leaf, const box *around_leaf) {
-    (void)around_leaf;
-    const body_columns *bodies = &self->job->bodies;
-    const int32_t tag = bodies->tag[self->seeker];
-    FOR_EACH_BIT(i, crossed(&bodies->boxes[leaf], &self->along)) {
-        const int32_t partner = leaf * LEAF + (int32_t)i;
-        const bool known = self->share->known[partner / 64] >> (partner % 64) & 1;
-        // Two strays that can meet both find each other, and the pair is left to one of them.
-        const bool theirs =
-            bodies->strayed_in[partner] == self->share->turn && bodies->tag[partner] <= tag;
-        if (!known && !theirs && !(bodies->tag[partner] & tag & TAG_FIXED)) {
-            self->share->candidates++;
-            queue_candidate(self, keep_every_pair, self->seeker, partner);
-        }
+// Returns the leaf after the last that it has done.
+static int32_t search_from_node(pair_search *self, const box_tree *tree, int32_t leaf) {
+    const box_forest *forest = &self->queues.job->forest;
+    const int32_t index = leaf - tree->first_leaf, share_end = self->queues.share->free.end;
+    const int32_t tree_end = tree->first_leaf + tree->leaf_count;
+    const int32_t last_end = share_end < tree_end ? share_end : tree_end;
+    self->own_node = parent_of(forest, tree, 0, index);
+    self->own_node_start = leaf - index % LEAF;
+    const int32_t node_end = self->own_node_start + LEAF;
+    self->own = (leaf_range){leaf, node_end < last_end ? node_end : last_end};
+    self->around = box_around_block(self->own_node);
+    search_forest(forest, self->own.end - 1, self, overlaps_search, add_neighbours);
+    pair_with_neighbours(self);
+    for (int32_t each = leaf; each < self->own.end; each++) {
+        self->probes.count = add_probes(self, self->probes.count, each, ALL_OF_BLOCK - 1, each);
     }
+    return self->own.end;
 }
 
-typedef void leaf_visit(search *self, int32_t leaf, const box *around_leaf);
-
-// Visits the leaves up to `last_leaf` that the search's box overlaps, or that its trail crosses.
-INLINE void search_tree(search *self, const box_tree *tree, int32_t last_leaf, bool by_trail,
-                        leaf_visit *visit) {
-    struct {
-        int level;
-        int32_t index;
-    } stack[MAX_HEIGHT * LEAF];
-    stack[0].level = tree->height - 1;
-    stack[0].index = 0;
-    const box_block *nodes = self->job->forest.nodes;
-    const int32_t last = last_leaf - tree->first_leaf;
-    for (int depth = 1; depth > 0;) {
-        const int level = stack[--depth].level;
-        const int32_t first_child = stack[depth].index * LEAF;
-        const box_block *node = &nodes[tree->first_node[level] + stack[depth].index];
-        const int32_t last_child = (last >> (4 * level)) - first_child;
-        const uint32_t children =
-            (by_trail ? crossed(node, &self->along) : overlapping(node, self->around)) &
-            (last_child < LEAF ? (2U << last_child) - 1 : ALL_OF_BLOCK);
-        self->share->box_tests += by_trail ? 0 : 2;
-        if (level == 0) {
-            FOR_EACH_BIT(i, children) {
-                const box around = box_at(node, i);
-                visit(self, tree->first_leaf + first_child + (int32_t)i, &around);
+INLINE bool meet_newcomer(void *search, const box_block *node, int32_t first_leaf,
+                          uint32_t leaves) {
+    (void)node;
+    pair_search *self = search;
+    const body_columns *bodies = &self->queues.job->bodies;
+    FOR_EACH_BIT(leaf, leaves) {
+        FOR_EACH_BIT(i, overlaps_search(self, &bodies->boxes[first_leaf + (int32_t)leaf])) {
+            const int32_t partner = first_leaf * LEAF + (int32_t)(leaf * LEAF + i);
+            if (partner < self->body &&
+                !(bodies->tag[partner] & bodies->tag[self->body] & TAG_FIXED)) {
+                self->queues.share->candidates++;
+                self->lengths =
+                    queue_candidate(&self->queues, self->lengths, bodies->tag, self->body, partner);
             }
-            if (gives_up(self)) {
-                return;
-            }
-            continue;
-        }
-        FOR_EACH_BIT(i, children) {
-            stack[depth].level = level - 1;
-            stack[depth++].index = first_child + (int32_t)i;
         }
     }
+    return !gives_up(self->queues.job, self->queues.share);
 }
 
-INLINE void search_forest(search *self, int32_t last_leaf, bool by_trail, leaf_visit *visit) {
-    const box_forest *forest = &self->job->forest;
-    for (int i = 0; i < forest->tree_count; i++) {
-        const box_tree *tree = &forest->trees[i];
-        if (tree->leaf_count > 0 && tree->first_leaf <= last_leaf) {
-            search_tree(self, tree, last_leaf, by_trail, visit);
-        }
+// A leaf of newcomers may span the world, so they search one by one.
+static int32_t search_from_newcomers(pair_search *self, int32_t leaf) {
+    const step_job *job = self->queues.job;
+    for (uint32_t i = 0; i < LEAF; i++) {
+        self->body = leaf * LEAF + (int32_t)i;
+        self->around = box_at(&job->bodies.boxes[leaf], i);
+        search_forest(&job->forest, leaf, self, overlaps_search, meet_newcomer);
     }
+    return leaf + 1;
 }
 
-static void start_search(search *self, const step_job *job, step_share *share) {
-    self->job = job;
-    self->share = share;
-    self->count = 0;
-    open_queues(self->queues);
-}
-
-// Each leaf looks only at those before it, so each pair is found once. Fixed leaves look at none.
 void STAGE(find_pairs)(const step_job *job, step_share *share) {
-    const box_forest *forest = &job->forest;
-    search self;
-    start_search(&self, job, share);
-    for (int32_t leaf = share->free.begin; leaf < share->free.end && !gives_up(&self); leaf++) {
-        const box_tree *tree = tree_of_leaf(forest, leaf);
-        const int32_t index = leaf - tree->first_leaf;
-        if (tree != &forest->trees[forest->tree_count - 1]) {
-            self.seeker = leaf;
-            self.around = box_at(parent_of(forest, tree, 0, index), (uint32_t)index % LEAF);
-            search_forest(&self, leaf, false, meet_leaf);
-            continue;
-        }
-        // A leaf of newcomers may span the world, so they search one by one.
-        for (uint32_t i = 0; i < LEAF; i++) {
-            self.seeker = leaf * LEAF + (int32_t)i;
-            self.around = box_at(&job->bodies.boxes[leaf], i);
-            search_forest(&self, leaf, false, meet_newcomer);
-        }
+    const box_tree *newcomers = &job->forest.trees[job->forest.tree_count - 1];
+    pair_search self;
+    open_queues(&self.queues, job, share, keep_near_pairs);
+    self.lengths = self.neighbour_count = self.probes.count = self.candidates.count = 0;
+    for (int32_t leaf = share->free.begin; leaf < share->free.end && !gives_up(job, share);) {
+        const box_tree *tree = tree_of_leaf(&job->forest, leaf);
+        leaf = tree == newcomers ? search_from_newcomers(&self, leaf)
+                                 : search_from_node(&self, tree, leaf);
     }
-    queue_batch(&self);
-    drain_queues(job, share, self.queues, keep_near_pairs);
+    run_probes(&self);
+    queue_candidates(&self);
+    drain_queues(&self.queues, self.lengths);
     share->news |= share->box_tests > job->box_test_limit ? NEWS_STALE_TREES : 0;
-}
-
-// From where a body last slid to the end of the step, or all around that end as far as its push.
-static trail trail_of(const step_job *job, int32_t body, bool of_push) {
-    const body_columns *bodies = &job->bodies;
-    const quad path = bodies->path[body];
-    const float time_left = (1 - lesser(path.w, 1)) * job->dt;
-    trail along;
-    float size = 0, push = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const float motion = bodies->pace[body].xyz[axis] * time_left;
-        along.start[axis] = bodies->place[body].xyz[axis] + path.xyz[axis] + (of_push ? motion : 0);
-        along.motion[axis] = of_push ? 0 : motion;
-        size += fabsf(along.start[axis]) + fabsf(motion);
-        push += of_push ? fabsf(bodies->next_path[body].xyz[axis] - path.xyz[axis] - motion) : 0;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        along.half[axis] = bodies->extent[body].xyz[axis] + push + (MARGIN + size * ROUNDING);
-    }
-    return along;
-}
-
-static void flip_known_partners(const step_job *job, step_share *share, int32_t body) {
-    for (int32_t pair = job->bodies.first_pair[body]; pair != END_OF_LIST;) {
-        const pair_ends *ends = &job->pairs.log.ends[pair];
-        const int side = side_of(ends, body);
-        share->known[ends->body[!side] / 64] ^= UINT64_C(1) << (ends->body[!side] % 64);
-        pair = ends->next[side];
-    }
-}
-
-static void find_stray_pairs(const step_job *job, step_share *share, bool of_push) {
-    search self;
-    start_search(&self, job, share);
-    for (size_t i = 0; i < share->stray_count && !gives_up(&self); i++) {
-        self.seeker = share->strays[i];
-        self.along = trail_of(job, self.seeker, of_push);
-        flip_known_partners(job, share, self.seeker);
-        search_forest(&self, job->forest.leaves, true, meet_stray);
-        flip_known_partners(job, share, self.seeker);
-    }
-    drain_queues(job, share, self.queues, keep_every_pair);
-}
-
-void STAGE(find_path_pairs)(const step_job *job, step_share *share) {
-    find_stray_pairs(job, share, false);
-}
-
-void STAGE(find_push_pairs)(const step_job *job, step_share *share) {
-    find_stray_pairs(job, share, true);
-}
-
-static void widen(box_block *block, int32_t index, const trail *along) {
-    const int32_t i = index % LEAF;
-    for (int axis = 0; axis < 3; axis++) {
-        const float start = along->start[axis], end = start + along->motion[axis];
-        block->low[axis][i] = lesser(block->low[axis][i], lesser(start, end) - along->half[axis]);
-        block->high[axis][i] = larger(block->high[axis][i], larger(start, end) + along->half[axis]);
-    }
-}
-
-void STAGE(widen_for_paths)(const step_job *job, step_share *share) {
-    for (size_t i = 0; i < share->stray_count; i++) {
-        const int32_t body = share->strays[i];
-        const trail along = trail_of(job, body, false);
-        const box_tree *tree = tree_of_leaf(&job->forest, body / LEAF);
-        widen(&job->bodies.boxes[body / LEAF], body, &along);
-        int32_t index = body / LEAF - tree->first_leaf;
-        for (int level = 0; level < tree->height; level++, index /= LEAF) {
-            widen(parent_of(&job->forest, tree, level, index), index, &along);
-        }
-    }
 }
 
 static void refit_tree(const box_forest *forest, const box_tree *tree) {

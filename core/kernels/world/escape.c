@@ -1,21 +1,21 @@
 // Pushes apart the bodies that overlap at the end of the step. No velocity changes.
 #include "kernels/response.h"
-#include "kernels/world/limits.h"
-#include "kernels/world/shape_pairs.h"
+#include "kernels/world/scans.h"
 
 INLINE vec3 final_offset(const step_job *job, course a, course b) {
     return minus(final_shift(job, a), final_shift(job, b));
 }
 
-INLINE lane_mask ends_behind_plane(const step_job *job, const indices *pairs, course a, course b) {
-    return is_overlap(gap_after(read_planes(job, pairs), final_offset(job, a, b)),
-                      read_terms(job, pairs).tolerance);
+INLINE lane_mask may_overlap(const step_job *job, const scanned *each) {
+    return is_overlap(
+        gap_after(read_planes(job, &each->pairs), final_offset(job, each->a, each->b)),
+        read_terms(job, &each->pairs).tolerance);
 }
 
 static void measure_queue(const step_job *job, step_share *share, int shapes,
-                          const shape_queue *queue) {
-    for (size_t done = 0; done < queue->count; done += LANES) {
-        const list_window at = window_of(share, queue->first, done, queue->count);
+                          const shape_queue *queue, size_t count) {
+    for (size_t done = 0; done < count; done += LANES) {
+        const list_window at = window_of(share, queue->first, done, count);
         const pair_bodies bodies = read_pair_bodies(job, &at.items);
         const course a = read_courses(job, &bodies.a), b = read_courses(job, &bodies.b);
         const vec3 shift = final_offset(job, a, b);
@@ -37,7 +37,8 @@ static void measure_queue(const step_job *job, step_share *share, int shapes,
 }
 
 void STAGE(find_overlaps)(const step_job *job, step_share *share) {
-    scan_pairs(job, share, ends_behind_plane, measure_queue);
+    scan_pairs_of_called(job, share, job->bodies.suspect_in, share->scan_from, may_overlap,
+                         measure_queue);
 }
 
 // The pushes on a body. Keeping the extremes on each axis, not a sum, makes the result independent

@@ -60,8 +60,9 @@ INLINE void accelerate_leaf(const step_job *job, step_share *share, int32_t leaf
     const int32_t first = leaf * LEAF;
     for (int32_t i = 0; i < LEAF; i += LANES) {
         accelerate_lanes(job, share, first + i);
-        int_store(bodies->changed_in + first + i, int_splat(EVERY_PAIR));
-        int_store(bodies->strayed_in + first + i, int_splat(-1));
+        int_store(bodies->changed_in + first + i, int_splat(NEVER));
+        int_store(bodies->suspect_in + first + i, int_splat(NEVER));
+        int_store(bodies->strayed_in + first + i, int_splat(NEVER));
     }
     memset(bodies->path + first, 0, LEAF * sizeof(quad));
     memset(bodies->pressure + first, 0, LEAF * sizeof(quad));
@@ -83,16 +84,42 @@ void STAGE(accelerate)(const step_job *job, step_share *share) {
     for_each_waking_leaf(job, share, accelerate_leaf);
 }
 
-void STAGE(list_called)(const step_job *job, step_share *share) {
-    const int32_t *calls = job->bodies.call;
-    const lane_int earlier_turns = int_splat(call_for(share->turn - 1));
-    int32_t *called = share->called;
+typedef lane_mask body_test(const body_columns *bodies, int32_t first, int turn);
+
+INLINE void list_bodies(const step_job *job, step_share *share, body_test *test) {
+    const body_columns bodies = job->bodies;
+    const int turn = share->turn;
+    int32_t *listed = share->called;
     size_t count = 0;
     for (int32_t i = share->free.begin * LEAF, end = share->free.end * LEAF; i < end; i += LANES) {
-        const lane_mask is_called = int_less(int_load(calls + i), earlier_turns);
-        count += int_store_selected(called + count, is_called, lane_numbers() + i);
+        count += int_store_selected(listed + count, test(&bodies, i, turn), lane_numbers() + i);
     }
     share->called_count = count;
+}
+
+INLINE lane_mask is_called(const body_columns *bodies, int32_t first, int turn) {
+    return int_less(int_load(bodies->call + first), int_splat(call_for(turn - 1)));
+}
+
+INLINE lane_mask is_called_or_paired(const body_columns *bodies, int32_t first, int turn) {
+    const lane_mask paired = int_less(int_splat(END_OF_LIST), int_load(bodies->first_pair + first));
+    return either(is_called(bodies, first, turn),
+                  unless(paired, has_flag(int_load(bodies->tag + first), TAG_FIXED)));
+}
+
+INLINE lane_mask is_suspect(const body_columns *bodies, int32_t first, int turn) {
+    (void)turn;
+    return int_less(int_splat(NEVER), int_load(bodies->suspect_in + first));
+}
+
+void STAGE(list_called)(const step_job *job, step_share *share) {
+    list_bodies(job, share, is_called);
+}
+void STAGE(list_paired)(const step_job *job, step_share *share) {
+    list_bodies(job, share, is_called_or_paired);
+}
+void STAGE(list_suspects)(const step_job *job, step_share *share) {
+    list_bodies(job, share, is_suspect);
 }
 
 INLINE void list_strays_of_leaf(const step_job *job, step_share *share, int32_t leaf) {

@@ -41,24 +41,22 @@ static int32_t room_for_pairs(const step_job *job, step_share *share) {
             return END_OF_LIST;
         }
         chunk = (int32_t)taken;
-        pairs->next_chunk[chunk] = share->last_chunk;
+        *(share->last_chunk == END_OF_LIST ? &share->first_chunk
+                                           : &pairs->next_chunk[share->last_chunk]) = chunk;
+        pairs->next_chunk[chunk] = END_OF_LIST;
         pairs->log.chunk_size[chunk] = 0;
         share->last_chunk = chunk;
     }
     return chunk * PAIR_CHUNK + pairs->log.chunk_size[chunk];
 }
 
-INLINE void link_own_ends(const step_job *job, step_share *share, int32_t pair) {
-    const int32_t *body = job->pairs.log.ends[pair].body;
-    const bool owned[] = {share_owns(share, body[0]), share_owns(share, body[1])};
-    for (int side = 0; side < 2; side++) {
-        if (owned[side]) {
-            link_pair(job, pair, side);
-        }
-    }
-    if (!(owned[0] & owned[1])) {
-        note_pair(job, share, pair);
-    }
+// For each lane, how many of those before it are set.
+INLINE lane_int set_before(lane_mask mask) {
+    lane_int bits = ((int_splat(1) << lane_numbers()) - 1) & (int32_t)mask_bits(mask);
+    bits = bits - (bits >> 1 & 0x5555);
+    bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
+    bits = (bits + (bits >> 4)) & 0x0F0F;
+    return (bits + (bits >> 8)) & 0x1F;
 }
 
 INLINE void keep_lanes(const step_job *job, step_share *share, int shapes,
@@ -86,48 +84,69 @@ INLINE void keep_lanes(const step_job *job, step_share *share, int shapes,
 
     // Lanes that are not kept all go to the first pair that stays free.
     const pair_columns *pairs = &job->pairs;
-    indices to = indices_of(int_splat(pair + count));
+    const indices to = indices_of(int_pick(kept, set_before(kept), int_splat(count)) + pair);
     store_selected(pairs->depth_allowed + pair, kept,
                    sub(tolerance, min(touch.separation, zero())));
     pairs->log.chunk_size[share->last_chunk] += count;
-    FOR_EACH_LANE(i, kept) {
-        to.at[i] = pair;
-        pairs->log.ends[pair].body[0] = bodies->a.at[i];
-        pairs->log.ends[pair].body[1] = bodies->b.at[i];
-        if (of_strays) {
-            note_pair(job, share, pair);
-        } else {
-            link_own_ends(job, share, pair);
-        }
-        pair++;
-    }
+    const lane none = from_bits(int_splat(END_OF_LIST));
+    write_quads(pairs->log.ends, &to,
+                (vec3){from_bits(int_load(bodies->a.at)), from_bits(int_load(bodies->b.at)), none},
+                none);
     write_quads(pairs->plane, &to, touch.normal, touch.separation);
     write_quads(pairs->log.meeting, &to, touch.normal, pick(firm, zero(), splat(NOT_MET)));
     const lane_int state = int_pick(firm, int_splat(PAIR_FIRM), int_splat(0));
     write_terms(job, &to, (terms){tolerance, bend_of(tolerance, found.radius), zero(), state});
-    FOR_EACH_LANE(i, firm) {
-        for (int side = 0; side < 2; side++) {
-            const int32_t body = (side ? &bodies->b : &bodies->a)->at[i];
-            if (!(job->bodies.tag[body] & TAG_FIXED)) {
-                call_body(job, body, 0);
-            }
+}
+
+static void link_own_ends(const step_job *job, step_share *share, int32_t begin, int32_t end) {
+
+    const step_share own = {.fixed = share->fixed,
+                            .free = share->free}; // which no store can change
+    for (int32_t pair = begin; pair < end; pair++) {
+        const int32_t *body = job->pairs.log.ends[pair].body;
+        const bool owned[] = {share_owns(&own, body[0]), share_owns(&own, body[1])};
+        if (owned[0]) {
+            link_pair(job, pair, 0);
+        }
+        if (owned[1]) {
+            link_pair(job, pair, 1);
+        }
+        if (!(owned[0] & owned[1])) {
+            note_pair(job, share, pair);
         }
     }
 }
 
 INLINE void keep_pairs(const step_job *job, step_share *share, int shapes, const shape_queue *queue,
-                       bool of_strays) {
-    for (size_t done = 0; done < queue->count; done += LANES) {
-        const list_window a = window_of(share, queue->first, done, queue->count);
-        const list_window b = window_of(share, queue->second, done, queue->count);
-        keep_lanes(job, share, shapes, &(pair_bodies){a.items, b.items}, a.real, of_strays);
+                       size_t count, bool of_strays) {
+    int32_t chunk = share->last_chunk;
+    int32_t known = chunk == END_OF_LIST ? 0 : job->pairs.log.chunk_size[chunk];
+    for (size_t done = 0; done < count; done += LANES) {
+        const list_window a = window_of(share, queue->first, done, count);
+        const lane_int b =
+            int_pick(a.real, int_load(queue->second + done), int_splat(queue->second[done]));
+        keep_lanes(job, share, shapes, &(pair_bodies){a.items, indices_of(b)}, a.real, of_strays);
+    }
+    chunk = chunk == END_OF_LIST ? share->first_chunk : chunk;
+    for (; chunk != END_OF_LIST; chunk = job->pairs.next_chunk[chunk], known = 0) {
+        const int32_t begin = chunk * PAIR_CHUNK + known;
+        const int32_t end = chunk * PAIR_CHUNK + job->pairs.log.chunk_size[chunk];
+        if (of_strays) {
+            for (int32_t pair = begin; pair < end; pair++) {
+                note_pair(job, share, pair);
+            }
+        } else {
+            link_own_ends(job, share, begin, end);
+        }
     }
 }
 
-void keep_near_pairs(const step_job *job, step_share *share, int shapes, const shape_queue *queue) {
-    keep_pairs(job, share, shapes, queue, false);
+void keep_near_pairs(const step_job *job, step_share *share, int shapes, const shape_queue *queue,
+                     size_t count) {
+    keep_pairs(job, share, shapes, queue, count, false);
 }
 
-void keep_every_pair(const step_job *job, step_share *share, int shapes, const shape_queue *queue) {
-    keep_pairs(job, share, shapes, queue, true);
+void keep_every_pair(const step_job *job, step_share *share, int shapes, const shape_queue *queue,
+                     size_t count) {
+    keep_pairs(job, share, shapes, queue, count, true);
 }

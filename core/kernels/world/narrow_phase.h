@@ -5,8 +5,8 @@
 
 // Both take a queue of bodies, each pair in the order of its tags.
 
-// For bodies within their reach. Calls those that are in touch, puts each pair on the lists of the
-// share's own bodies, and notes it if another thread must link it too.
+// For bodies within their reach. Puts each pair on the lists of the share's own bodies, and notes
+// it if another thread must link it too.
 #define keep_near_pairs THIS_BACKEND(keep_near_pairs)
 queue_pass keep_near_pairs;
 

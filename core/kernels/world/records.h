@@ -23,11 +23,15 @@ typedef struct list_window {
     lane_mask real;
 } list_window;
 
-INLINE list_window window_of(step_share *share, const int32_t *list, size_t first, size_t count) {
-    const size_t left = count - first;
-    const lane_mask real = first_lanes(left);
+// The lanes that `left` items fill, which go into the profile.
+INLINE lane_mask count_lanes(step_share *share, size_t left) {
     share->lanes_used += left < LANES ? left : LANES;
     share->lanes_offered += LANES;
+    return first_lanes(left);
+}
+
+INLINE list_window window_of(step_share *share, const int32_t *list, size_t first, size_t count) {
+    const lane_mask real = count_lanes(share, count - first);
     return (list_window){indices_of(int_pick(real, int_load(list + first), int_splat(list[first]))),
                          real};
 }

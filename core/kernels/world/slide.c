@@ -145,6 +145,8 @@ void STAGE(slide_at_hits)(const step_job *job, step_share *share) {
         if (!share->last_try) {
             add_strays(job, share, &at.items,
                        both(unless(at.real, waits), path_strays(job, &at.items, next)));
+        } else {
+            FOR_EACH_LANE(i, at.real) { suspect_body(job, at.items.at[i]); }
         }
     }
 }

@@ -12,7 +12,7 @@ enum {
     MAX_TREES = 14,   // six sizes of fixed and of free bodies, the shapeless, and newcomers
     PAIR_CHUNK = 256, // pairs that a thread takes from the pool at a time
     END_OF_LIST = -1,
-    EVERY_PAIR = -1, // as a turn: before any change
+
 };
 
 // A body's tag. Comparing two tags puts a pair in its one order: by shape, then by slot.
@@ -30,7 +30,7 @@ static inline hit_shape_kind tag_kind(int32_t tag) { return (tag >> TAG_KIND_SHI
 
 // A step goes in turns. A call asks a body to act in one of them, at a time; the lowest call wins,
 // which is the latest turn's and within it the earliest.
-enum { CALL_TIME_BITS = 24, LAST_TURN = 126, NO_CALL = INT32_MAX };
+enum { CALL_TIME_BITS = 24, LAST_TURN = 126, NO_CALL = INT32_MAX, NEVER = -1 };
 
 static inline int32_t call_for(int turn) { return (LAST_TURN - turn) << CALL_TIME_BITS; }
 
@@ -71,8 +71,8 @@ typedef struct body_columns {
     quad *pressure;              // the velocity lost to what it touches at the start
     int32_t *first_pair;
     int32_t *call;
-    int32_t *changed_in, *strayed_in; // turns
-    int32_t *called, *strays;         // lists of bodies, each thread's in its own part
+    int32_t *changed_in, *strayed_in, *suspect_in; // turns, or NEVER
+    int32_t *called, *strays;                      // lists of bodies, each thread's in its own part
 } body_columns;
 
 // A pair is on a list of each of its bodies. Lanes read this record as floats.
@@ -151,9 +151,9 @@ typedef struct step_share {
     int32_t *called, *strays;
     size_t called_count, stray_count;
     uint64_t *known; // a bit a body, all clear between uses
-    int32_t last_chunk, first_noted;
+    int32_t first_chunk, last_chunk, first_noted;
     int turn;
-    int scan_from; // scans skip pairs whose bodies last changed in an earlier turn
+    int scan_from; // the turn whose suspects are to be measured
     bool last_try; // bodies must make do with the pairs that they have
     unsigned news;
     size_t candidates, pairs, box_tests;
@@ -169,10 +169,12 @@ typedef struct step_job {
     size_t *chunks_taken;
 } step_job;
 
+static inline bool leaves_hold(leaf_range leaves, int32_t body) {
+    return (uint32_t)(body - leaves.begin * LEAF) < (uint32_t)(leaves.end - leaves.begin) * LEAF;
+}
+
 static inline bool share_owns(const step_share *share, int32_t body) {
-    const int32_t leaf = body / LEAF;
-    return (leaf >= share->free.begin && leaf < share->free.end) ||
-           (leaf >= share->fixed.begin && leaf < share->fixed.end);
+    return leaves_hold(share->free, body) || leaves_hold(share->fixed, body);
 }
 
 static inline void link_pair(const step_job *job, int32_t pair, int side) {
@@ -192,4 +194,9 @@ static inline void note_pair(const step_job *job, step_share *share, int32_t pai
 // For a turn whose calls have no time, so that every caller writes the same.
 static inline void call_body(const step_job *job, int32_t body, int turn) {
     __atomic_store_n(&job->bodies.call[body], call_for(turn), __ATOMIC_RELAXED);
+}
+
+// Says that a body may end the sweeps overlapping something. All the sweeps count as turn 0.
+static inline void suspect_body(const step_job *job, int32_t body) {
+    __atomic_store_n(&job->bodies.suspect_in[body], 0, __ATOMIC_RELAXED);
 }

@@ -1,5 +1,5 @@
 // Finds each pair's first hit on its bodies' present courses.
-#include "kernels/world/shape_pairs.h"
+#include "kernels/world/scans.h"
 
 // Sweeps hit up to this much early for each metre between the centres and of the motion.
 #define SWEEP_ROUNDING 3e-6F
@@ -16,25 +16,37 @@ INLINE span shared_span(const step_job *job, course a, course b) {
                   scaled(minus(a.velocity, b.velocity), mul(sub(splat(1), start), splat(job->dt)))};
 }
 
-INLINE lane_mask crosses_plane(const step_job *job, const indices *pairs, course a, course b) {
-    const span left = shared_span(job, a, b);
-    const contact plane = read_planes(job, pairs);
-    const lane least_gap =
-        add(gap_after(plane, left.shift), min(dot(plane.normal, left.motion), zero()));
-    return unless(less(least_gap, negate(gather(job->pairs.depth_allowed, pairs->at))),
+// Also marks for the escape the pairs that may end up overlapping.
+INLINE lane_mask crosses_plane(const step_job *job, const scanned *each, contact plane,
+                               lane tolerance) {
+    const span left = shared_span(job, each->a, each->b);
+    const lane opening = dot(plane.normal, left.motion);
+    const lane least_gap = add(gap_after(plane, left.shift), min(opening, zero()));
+    const lane_mask suspect = is_overlap(least_gap, tolerance);
+    if (!any(suspect)) {
+        return suspect;
+    }
+    const indices free = indices_of(
+        int_pick(is_fixed(each->a), int_load(each->bodies.b.at), int_load(each->bodies.a.at)));
+    FOR_EACH_LANE(i, suspect) { suspect_body(job, free.at[i]); }
+    return unless(less(least_gap, negate(gather(job->pairs.depth_allowed, each->pairs.at))),
                   same_vector(left.motion, no_vector()));
 }
 
+INLINE lane_mask may_hit(const step_job *job, const scanned *each) {
+    return crosses_plane(job, each, read_planes(job, &each->pairs),
+                         read_terms(job, &each->pairs).tolerance);
+}
+
 // Bodies that only touched at the start and now part, as in a jump, have not met in this step.
-INLINE lane_mask first_crosses_plane(const step_job *job, const indices *pairs, course a,
-                                     course b) {
-    const contact plane = read_planes(job, pairs);
-    const lane allowed = gather(job->pairs.depth_allowed, pairs->at);
-    const lane opening = dot(plane.normal, shared_span(job, a, b).motion);
-    const lane_mask overlaps = is_overlap(plane.separation, add(allowed, plane.separation));
-    const lane_mask parts = both(greater(opening, allowed), less_equal(plane.separation, allowed));
-    FOR_EACH_LANE(i, unless(parts, overlaps)) { job->pairs.log.meeting[pairs->at[i]].w = NOT_MET; }
-    return crosses_plane(job, pairs, a, b);
+INLINE lane_mask may_hit_first(const step_job *job, const scanned *each) {
+    const contact plane = read_planes(job, &each->pairs);
+    const lane tolerance = read_terms(job, &each->pairs).tolerance;
+    const lane opening = dot(plane.normal, shared_span(job, each->a, each->b).motion);
+    const lane_mask parts =
+        both(greater(opening, tolerance), less_equal(absolute(plane.separation), tolerance));
+    FOR_EACH_LANE(i, parts) { job->pairs.log.meeting[each->pairs.at[i]].w = NOT_MET; }
+    return crosses_plane(job, each, plane, tolerance);
 }
 
 // A body gives way to a fixed one. To a free one it gives up only its own speed toward it, and a
@@ -124,16 +136,16 @@ INLINE void sweep_lanes(const step_job *job, step_share *share, int shapes, list
 }
 
 static void sweep_queue(const step_job *job, step_share *share, int shapes,
-                        const shape_queue *queue) {
-    for (size_t done = 0; done < queue->count; done += LANES) {
-        sweep_lanes(job, share, shapes, window_of(share, queue->first, done, queue->count));
+                        const shape_queue *queue, size_t count) {
+    for (size_t done = 0; done < count; done += LANES) {
+        sweep_lanes(job, share, shapes, window_of(share, queue->first, done, count));
     }
 }
 
-void STAGE(sweep)(const step_job *job, step_share *share) {
-    if (share->scan_from == EVERY_PAIR) {
-        scan_pairs(job, share, first_crosses_plane, sweep_queue);
-    } else {
-        scan_pairs(job, share, crosses_plane, sweep_queue);
-    }
+void STAGE(sweep_all)(const step_job *job, step_share *share) {
+    scan_all_pairs(job, share, may_hit_first, sweep_queue);
+}
+
+void STAGE(sweep_again)(const step_job *job, step_share *share) {
+    scan_pairs_of_called(job, share, job->bodies.changed_in, share->turn - 1, may_hit, sweep_queue);
 }
