@@ -8,6 +8,10 @@
 #include "bench/compare/executables.h"
 #include "scenes/allocate.h"
 
+// Every launch of a file shares its cached pages, so no number of launches averages out where they
+// lie. Two copies of one executable differ by up to about this much.
+static const double FILE_BIAS = 0.005;
+
 // A job may take this many seconds more than the open job that has had least.
 static const double FAIR_LEAD = 0.2;
 
@@ -82,6 +86,7 @@ static bool sample_row(session *self, size_t index, failure *why) {
     progress->log_ratios[count - 1] = progress->last.log_ratio + log(items[BASE] / items[HEAD]);
     progress->log_base_sum += log(progress->last.seconds[BASE] * 1e9 / items[BASE]);
     row->change = sequential_estimate(progress->log_ratios, count, self->row_risk);
+    row->change.margin += FILE_BIAS;
     row->cost[BASE] = exp(progress->log_base_sum / (double)count);
     row->cost[HEAD] = row->cost[BASE] * exp(row->change.centre);
     return true;

@@ -7,8 +7,10 @@
 
 #include "scenes/allocate.h"
 
-// Threads that still lose this many doublings above their default size are given up.
-enum { MOST_DOUBLINGS = 6 };
+enum {
+    MOST_DOUBLINGS = 2, // above a family's default threads_from, at which threads are still tried
+    MOST_RECHECKS = 60,
+};
 
 typedef struct trial_list {
     trial *items;
@@ -123,21 +125,27 @@ static duel_result team_at(search *self, hit_family family, size_t size, uint64_
     return result;
 }
 
-// Moves up from the default while threads lose, or else down while they win.
-static void choose_threads_from(search *self, hit_family family) {
+static void raise_threads_from(search *self, hit_family family) {
     hit_tuning *tuning = &self->found.settings.tuning;
     const uint64_t seed = self->work->seed;
-    const size_t start = hit_tuning_threads_from(tuning, family);
-    size_t size = start;
-    while (size != THREADS_NEVER && challenger_loses(team_at(self, family, size, seed)) &&
-           challenger_loses(team_at(self, family, size, seed + 1))) {
-        size = size < start << MOST_DOUBLINGS ? 2 * size : THREADS_NEVER;
+    const size_t largest = hit_tuning_threads_from(NULL, family) << MOST_DOUBLINGS;
+    for (size_t size = hit_tuning_threads_from(tuning, family);
+         size <= largest && challenger_loses(team_at(self, family, size, seed)) &&
+         challenger_loses(team_at(self, family, size, seed + 1));
+         size *= 2) {
+        tuning->threads_from[family] = 2 * size;
     }
-    while (size <= start && size >= 4 && challenger_wins(team_at(self, family, size / 2, seed)) &&
-           challenger_wins(team_at(self, family, size / 2, seed + 1))) {
-        size /= 2;
+}
+
+static void lower_threads_from(search *self, hit_family family) {
+    hit_tuning *tuning = &self->found.settings.tuning;
+    const uint64_t seed = self->work->seed;
+    for (size_t size = hit_tuning_threads_from(tuning, family) / 2;
+         size >= 2 && challenger_wins(team_at(self, family, size, seed)) &&
+         challenger_wins(team_at(self, family, size, seed + 1));
+         size /= 2) {
+        tuning->threads_from[family] = size;
     }
-    tuning->threads_from[family] = size;
 }
 
 static void choose_chunk(search *self) {
@@ -238,6 +246,18 @@ static void for_each_family(search *self, double end, void (*step)(search *, hit
     }
 }
 
+// What a team costs can change from one second to the next, as when a host moves a virtual
+// machine's cores apart. The sizes must hold at the worst of times, so they are checked again and
+// again.
+static void recheck_threads_from(search *self, double end) {
+    for_each_family(self, end, raise_threads_from);
+    const bool cut_short = self->found.cut_short;
+    for (int pass = 0; pass < MOST_RECHECKS && omp_get_wtime() < end; pass++) {
+        for_each_family(self, end, raise_threads_from);
+    }
+    self->found.cut_short = cut_short;
+}
+
 tuning_found search_settings(arena *ring, const plan *work, int most_threads, double budget) {
     search self = {.ring = ring, .work = work, .most_threads = most_threads};
     self.found.settings.tuning.threads = 1;
@@ -253,9 +273,10 @@ tuning_found search_settings(arena *ring, const plan *work, int most_threads, do
     self.deadline = start + 0.45 * budget;
     choose_team(&self);
     if (self.found.settings.tuning.threads > 1) {
-        for_each_family(&self, start + 0.65 * budget, choose_threads_from);
-        self.deadline = start + 0.7 * budget;
+        self.deadline = start + 0.5 * budget;
         choose_chunk(&self);
+        for_each_family(&self, start + 0.6 * budget, lower_threads_from);
+        recheck_threads_from(&self, start + 0.75 * budget);
     }
     for_each_family(&self, start + budget, confirm_family);
 

@@ -13,7 +13,7 @@ static const char VERSION_KEY[] = "hitbench_tuning";
 
 static bool read_size(field at, size_t *size, failure *why) {
     int64_t value = 0;
-    const bool fine = read_integer(at, 0, THREADS_NEVER, &value, why);
+    const bool fine = read_integer(at, 0, UINT32_MAX, &value, why);
     *size = (size_t)value;
     return fine;
 }

@@ -19,6 +19,3 @@ bool read_tuning_file(const char *path, const char *this_processor, tuning_file 
 
 // The file's contents, with every default spelled out.
 json_t *tuning_file_json(const tuning_file *file, const char *processor);
-
-// A `threads_from` that no job reaches.
-#define THREADS_NEVER ((size_t)1 << 31)

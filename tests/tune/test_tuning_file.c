@@ -9,7 +9,7 @@ static void a_file_reads_back_as_it_was_written(void **state) {
     (void)state;
     tuning_file written = {{.threads = 3, .chunk = 512, .cell_scale = 0.75F}, {.spread = true}};
     written.tuning.backend[HIT_FAMILY_SWEEP] = hit_backend_at(0);
-    written.tuning.threads_from[HIT_FAMILY_STEP] = THREADS_NEVER;
+    written.tuning.threads_from[HIT_FAMILY_STEP] = 12345;
     json_t *json = tuning_file_json(&written, "chip");
     assert_int_equal(json_dump_file(json, scratch_path("tuning.json"), 0), 0);
     json_decref(json);
