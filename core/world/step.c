@@ -132,8 +132,7 @@ static void slide_in_touch(stepper *self) {
     step_share *share = self->share;
     unsigned strays = self->news & NEWS_STRAYS;
     for (bool unsettled = true; unsettled && share->turn < TOUCH_TURNS; share->turn++) {
-        run(self, "slide",
-            share->turn == 0 ? self->kernels->list_paired : self->kernels->list_called);
+        run(self, "slide", self->kernels->list_called);
         hit_team_wait(self->thread);
         run(self, "slide", self->kernels->slide_in_touch);
         unsettled = meet(self, NEWS_WORK);

@@ -3,6 +3,7 @@
 // branch to mispredict:
 //
 //   a node's leaves -> leaves near that node -> pairs of leaves -> a body and a leaf -> two bodies
+#include "kernels/world/prefetch.h"
 #include "kernels/world/search.h"
 
 enum { NEIGHBOUR_BLOCKS = 16, BATCH = 256 };
@@ -117,6 +118,9 @@ static void pair_with_neighbours(pair_search *self) {
     size_t probes = self->probes.count;
     for (int32_t leaf = self->own.begin; leaf < self->own.end; leaf++) {
         const box around = box_at(self->own_node, (uint32_t)(leaf - self->own_node_start));
+        if (leaf + LEAF < share->free.end && outgrows_cache(self->queues.job)) {
+            prefetch_leaf(self->queues.job, leaf + LEAF);
+        }
         int32_t places[NEIGHBOUR_BLOCKS * LEAF + LEAF];
         const size_t count = neighbours_of(self, leaf, around, places);
         share->box_tests += 2 * count + self->neighbour_count / LEAF;
@@ -144,6 +148,9 @@ INLINE uint32_t overlaps_search(void *search, const box_block *block) {
 INLINE bool add_neighbours(void *search, const box_block *node, int32_t first_leaf,
                            uint32_t leaves) {
     pair_search *self = search;
+    if (self->own.begin - first_leaf > CACHED_LEAVES / 8 && outgrows_cache(self->queues.job)) {
+        FOR_EACH_BIT(i, leaves) { prefetch_leaf(self->queues.job, first_leaf + (int32_t)i); }
+    }
     for (int first = 0; first < LEAF; first += LANES) {
         const lane_mask wanted = lanes_of(leaves >> first);
         const size_t count = self->neighbour_count;

@@ -98,13 +98,9 @@ INLINE void list_bodies(const step_job *job, step_share *share, body_test *test)
 }
 
 INLINE lane_mask is_called(const body_columns *bodies, int32_t first, int turn) {
-    return int_less(int_load(bodies->call + first), int_splat(call_for(turn - 1)));
-}
-
-INLINE lane_mask is_called_or_paired(const body_columns *bodies, int32_t first, int turn) {
-    const lane_mask paired = int_less(int_splat(END_OF_LIST), int_load(bodies->first_pair + first));
-    return either(is_called(bodies, first, turn),
-                  unless(paired, has_flag(int_load(bodies->tag + first), TAG_FIXED)));
+    const lane_mask called =
+        int_less(int_load(bodies->call + first), int_splat(call_for(turn - 1)));
+    return turn > 0 ? called : unless(called, has_flag(int_load(bodies->tag + first), TAG_FIXED));
 }
 
 INLINE lane_mask is_suspect(const body_columns *bodies, int32_t first, int turn) {
@@ -114,9 +110,6 @@ INLINE lane_mask is_suspect(const body_columns *bodies, int32_t first, int turn)
 
 void STAGE(list_called)(const step_job *job, step_share *share) {
     list_bodies(job, share, is_called);
-}
-void STAGE(list_paired)(const step_job *job, step_share *share) {
-    list_bodies(job, share, is_called_or_paired);
 }
 void STAGE(list_suspects)(const step_job *job, step_share *share) {
     list_bodies(job, share, is_suspect);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/world/limits.h"
+#include "kernels/world/prefetch.h"
 #include "kernels/world/shape_pairs.h"
 
 typedef struct scanned {
@@ -38,6 +39,10 @@ INLINE void scan_all_pairs(const step_job *job, step_share *share, pair_filter *
     for (int32_t chunk = share->first_chunk; chunk != END_OF_LIST;
          chunk = pairs->next_chunk[chunk]) {
         const int32_t begin = chunk * PAIR_CHUNK, end = begin + pairs->log.chunk_size[chunk];
+        for (int32_t pair = begin; pair < end && outgrows_cache(job); pair++) {
+            __builtin_prefetch(job->bodies.pace + pairs->log.ends[pair].body[0]);
+            __builtin_prefetch(job->bodies.pace + pairs->log.ends[pair].body[1]);
+        }
         for (int32_t first = begin; first < end; first += LANES) {
             const indices at = indices_of(int_min(lane_numbers() + first, int_splat(end - 1)));
             const pair_bodies bodies = read_pair_bodies(job, &at);
@@ -74,6 +79,7 @@ INLINE void scan_pairs_of_called(const step_job *job, step_share *share, const i
     int32_t listed[BATCH + LANES];
     size_t count = 0;
     for (size_t done = 0; done < share->called_count; done += LANES) {
+        PREFETCH_CALLED(job, share, done, job->bodies.pace, job->bodies.path);
         const list_window at = window_of(share, share->called, done, share->called_count);
         pair_walk walk = start_walk(job, &at.items);
         while (any(walks_on(&walk))) {

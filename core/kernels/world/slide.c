@@ -1,5 +1,6 @@
 // Each called body slides on all the contacts that it has at one moment.
 #include "kernels/world/limits.h"
+#include "kernels/world/prefetch.h"
 
 // A change of speed, in metres a second, too small to be worth a partner's turn.
 #define UNNOTICED 1e-4F
@@ -49,6 +50,8 @@ INLINE void call_if_affected(const step_job *job, step_share *share, vec3 before
 void STAGE(slide_in_touch)(const step_job *job, step_share *share) {
     const body_columns *bodies = &job->bodies;
     for (size_t done = 0; done < share->called_count; done += LANES) {
+        PREFETCH_CALLED(job, share, done, bodies->pace, bodies->pace, bodies->velocity,
+                        bodies->gravity, bodies->force, bodies->pressure, bodies->next_pace);
         const indices at = window_of(share, share->called, done, share->called_count).items;
         const vec3 velocity = read_quads(bodies->velocity, &at).xyz;
         vec3 last_motion = scaled(velocity, splat(job->dt));
@@ -121,6 +124,8 @@ INLINE arrival arrival_of(const step_job *job, const step_share *share, const in
 void STAGE(slide_at_hits)(const step_job *job, step_share *share) {
     const body_columns *bodies = &job->bodies;
     for (size_t done = 0; done < share->called_count; done += LANES) {
+        PREFETCH_CALLED(job, share, done, bodies->pace, bodies->path, bodies->place,
+                        bodies->pressure, bodies->next_pace, bodies->next_path);
         const list_window at = window_of(share, share->called, done, share->called_count);
         arrival self = arrival_of(job, share, &at.items);
         limits hits;

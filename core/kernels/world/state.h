@@ -182,6 +182,9 @@ static inline void link_pair(const step_job *job, int32_t pair, int side) {
     int32_t *first = &job->bodies.first_pair[ends->body[side]];
     ends->next[side] = *first;
     *first = pair;
+    // A pair can be firm this early only if its bodies start in touch.
+    int32_t *call = &job->bodies.call[ends->body[side]], unused = 0;
+    *(job->pairs.terms[pair].state & PAIR_FIRM ? call : &unused) = call_for(0);
 }
 
 static inline int side_of(const pair_ends *ends, int32_t body) { return ends->body[1] == body; }

@@ -11,7 +11,6 @@ typedef void step_stage(const step_job *job, step_share *share);
     X(refit)           /* finds the boxes of nodes; for one thread only */                         \
     X(find_pairs)      /* the broad and narrow phases */                                           \
     X(list_called)     /* lists the bodies that have a call in this turn */                        \
-    X(list_paired)     /* those, and the free bodies that have a pair */                           \
     X(list_suspects)   /* lists the bodies that the sweeps may have left overlapping */            \
     X(list_strays)     /* lists the bodies whose paths go beyond their reach */                    \
     X(widen_for_paths) /* makes the boxes hold a share's strays' paths; for one thread only */     \
