@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "scenes/text.h"
+#include "scenes/decimal.h"
 #include "scenes/vector.h"
 
 static bool read_triple(field at, float low, hit_vec3 *vector, failure *why) {

@@ -4,8 +4,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "scenes/decimal.h"
-
 // Writes text with anything that could steer a terminal spelled out: control characters, line
 // breaks and changes of direction as \u001b, bytes that are not UTF-8 as \xff.
 void print_safely(FILE *to, const char *text);
