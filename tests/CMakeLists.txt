@@ -20,6 +20,8 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${target})
 endforeach()
 
+target_link_options(test_cli_wrong_bit PRIVATE LINKER:--wrap=hit_contact_batch)
+
 # An example is built as a user would build it, on the public library alone, and must exit with 0.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/examples/*.c)
 foreach(source IN LISTS examples)

@@ -65,21 +65,15 @@ const char *scratch_read(const char *name) {
     return empty ? "" : text;
 }
 
-outcome run_hitbench_with(const char *setting, const char *const *arguments) {
-    const char *words[PROGRAM_WORD_COUNT + 64] = {PROGRAM_WORDS};
-    for (size_t i = 0; arguments[i]; i++) {
-        assert_true(i < 63);
-        words[PROGRAM_WORD_COUNT + i] = arguments[i];
-    }
+outcome run_in_child(void (*start)(const char **words), const char **words) {
     const char *inside = scratch_path(".");
     fflush(NULL);
     const pid_t child = fork();
     assert_true(child >= 0);
     if (child == 0) {
         if (chdir(inside) == 0 && freopen("/dev/null", "r", stdin) &&
-            freopen(".stdout", "w", stdout) && freopen(".stderr", "w", stderr) &&
-            (!setting || putenv((char *)setting) == 0)) {
-            execvp(words[0], (char *const *)words);
+            freopen(".stdout", "w", stdout) && freopen(".stderr", "w", stderr)) {
+            start(words);
         }
         _exit(127);
     }
@@ -90,6 +84,22 @@ outcome run_hitbench_with(const char *setting, const char *const *arguments) {
         fail_msg("hitbench died of signal %d:\n%s", WTERMSIG(status), result.err);
     }
     return result;
+}
+
+// The first word is the setting, or NULL.
+static void start_program(const char **words) {
+    if (!words[0] || putenv((char *)words[0]) == 0) {
+        execvp(words[1], (char *const *)&words[1]);
+    }
+}
+
+outcome run_hitbench_with(const char *setting, const char *const *arguments) {
+    const char *words[1 + PROGRAM_WORD_COUNT + 64] = {setting, PROGRAM_WORDS};
+    for (size_t i = 0; arguments[i]; i++) {
+        assert_true(i < 63);
+        words[1 + PROGRAM_WORD_COUNT + i] = arguments[i];
+    }
+    return run_in_child(start_program, words);
 }
 
 void assert_contains(const char *text, const char *part) {

@@ -17,6 +17,9 @@ typedef struct outcome {
 // `setting` is NULL or one "NAME=value" for its environment. Death by a signal fails the test.
 outcome run_hitbench_with(const char *setting, const char *const *arguments);
 
+// The same for a function, called in a copy of this process. It must not return.
+outcome run_in_child(void (*start)(const char **words), const char **words);
+
 // The executable's path, and whether it needs an emulator to start.
 const char *hitbench_path(void);
 bool hitbench_is_emulated(void);
