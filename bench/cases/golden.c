@@ -89,14 +89,15 @@ static bool write_lines(const char *path, lines all, failure *why) {
 }
 
 bool golden_update(const char *path, const golden_row *rows, size_t count, failure *why) {
-    lines all = {0};
-    for (const golden_row *row = rows; row && row < rows + count; row++) {
+    lines all = {allocate(1, sizeof(char *)), 0, 1};
+    for (size_t i = 0; i < count; i++) {
+        const golden_row *row = &rows[i];
         add_line(&all, format_text("%s %zu %zu %016" PRIx64, row->name, row->size, row->frames,
                                    row->digest));
     }
     const bool fine = output_check(path, why) &&
                       (access(path, F_OK) != 0 || keep_other_lines(path, rows, count, &all, why)) &&
-                      (!rows || write_lines(path, all, why));
+                      (count == 0 || write_lines(path, all, why));
     for (size_t i = 0; i < all.count; i++) {
         free(all.texts[i]);
     }

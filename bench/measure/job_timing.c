@@ -155,21 +155,33 @@ static void take_turn(contest *self, contender *next) {
     }
 }
 
+// Idle workers spin for a while, so small teams should follow large ones as seldom as can be.
+static int by_team(const void *left, const void *right) {
+    const contender *a = *(contender *const *)left, *b = *(contender *const *)right;
+    return a->row.threads != b->row.threads ? a->row.threads - b->row.threads : (a > b) - (a < b);
+}
+
 // Each round gives everybody one repetition, so that a slow spell of the machine hits all alike.
 static void run_rounds(contest *self) {
     const timing_effort effort = self->effort;
+    contender **order = allocate(self->count, sizeof(contender *));
+    for (size_t i = 0; i < self->count; i++) {
+        order[i] = &self->contenders[i];
+    }
+    qsort(order, self->count, sizeof(contender *), by_team);
     const double start = omp_get_wtime();
     for (size_t round = 0; round < effort.most_repetitions; round++) {
         if (round >= effort.fewest_repetitions && omp_get_wtime() - start > effort.job_seconds) {
             break;
         }
         for (size_t i = 0; i < self->count; i++) {
-            contender *next = &self->contenders[round % 2 ? self->count - 1 - i : i];
+            contender *next = order[round % 2 ? self->count - 1 - i : i];
             if (!next->row.error[0]) {
                 take_turn(self, next);
             }
         }
     }
+    free(order);
 }
 
 bool time_job(const plan *work, size_t job, timing_effort effort, verdict *golden, results *into,

@@ -120,7 +120,7 @@ static double gain(const result_row *base, const result_row *row) {
 
 static void add_ratio(table *cells, double ratio) {
     if (ratio > 0) {
-        table_cell(cells, "%4.1f×", ratio);
+        table_cell(cells, "%4.*f×", ratio < 9.995 ? 2 : 1, ratio);
     } else {
         table_cell(cells, "%s", "");
     }

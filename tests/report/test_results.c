@@ -8,12 +8,12 @@
 #include "scenes/allocate.h"
 #include "tests/cli/program.h"
 
-static void add_row(results *run, const char *backend, int threads, const double *times) {
+static void add_row(results *run, const char *backend, int threads, const double times[3]) {
     result_row row = {"sweep/a",          1000,           .threads_asked = threads,
                       .threads = threads, .digest = "ab", .items = 1000};
     snprintf(row.backend, sizeof row.backend, "%s", backend);
-    for (; *times > 0; times++) {
-        result_add_sample(&row, (result_sample){5, *times, *times});
+    for (size_t i = 0; times && i < 3; i++) {
+        result_add_sample(&row, (result_sample){5, times[i], times[i]});
     }
     snprintf(row.error, sizeof row.error, "%s", row.sample_count ? "" : "it broke");
     result_add_figure(&row, "hits", 0.5);
@@ -24,9 +24,9 @@ static results small_run(int shard, int shard_count, const char *commit) {
     results run = {0};
     results_set_context(&run, json_pack("{si si ss}", "shard", shard, "shard_count", shard_count,
                                         "commit", commit));
-    add_row(&run, "scalar", 1, (const double[]){8000, 8010, 90000, 0});
-    add_row(&run, "scalar", 2, (const double[]){4000, 3000, 5000, 0});
-    add_row(&run, "scalar", 3, (const double[]){0});
+    add_row(&run, "scalar", 1, (const double[]){8000, 8010, 90000});
+    add_row(&run, "scalar", 2, (const double[]){4000, 3000, 5000});
+    add_row(&run, "scalar", 3, NULL);
     return run;
 }
 
@@ -97,7 +97,7 @@ static void the_table_shows_scaling_noise_and_failures(void **state) {
     fclose(to);
     results_free(&run);
     assert_contains(scratch_read("table"), "case      size  scalar  2 threads         3 threads\n"
-                                           "sweep/a  1,000    8.01       4.00~  2.0×     FAILED\n");
+                                           "sweep/a  1,000    8.01       4.00~ 2.00×     FAILED\n");
 }
 
 static void figures_have_three_digits(void **state) {
