@@ -60,18 +60,10 @@ item_range hit_team_share(const worker *self, size_t count, size_t grain) {
                         smaller(grains * (index + 1) / team_size * grain, count)};
 }
 
-void hit_stage_begin(worker *self, const char *stage) {
-    if (self->profile) {
-        self->span = (hit_span){.stage = stage, .thread = self->index, .begin = self->lap};
-    }
-}
-
-void hit_stage_end(worker *self) {
-    if (self->profile) {
-        self->lap = self->span.end = omp_get_wtime();
-        hit_profile_add(self->profile, self->span);
-        self->span.stage = NULL;
-    }
+void hit_stage_record(worker *self) {
+    self->lap = self->span.end = omp_get_wtime();
+    hit_profile_add(self->profile, self->span);
+    self->span.stage = NULL;
 }
 
 void hit_profile_add(hit_profile *profile, hit_span span) {

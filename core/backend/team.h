@@ -29,9 +29,20 @@ void hit_team_wait(worker *self);
 // This worker's even share of `count` items, split at multiples of `grain`.
 item_range hit_team_share(const worker *self, size_t count, size_t grain);
 
+void hit_stage_record(worker *self);
+
 // Brackets a worker's part of a stage. Between them it may add to self->span's lane counts.
-void hit_stage_begin(worker *self, const char *stage);
-void hit_stage_end(worker *self);
+static inline void hit_stage_begin(worker *self, const char *stage) {
+    if (self->profile) {
+        self->span = (hit_span){.stage = stage, .thread = self->index, .begin = self->lap};
+    }
+}
+
+static inline void hit_stage_end(worker *self) {
+    if (self->profile) {
+        hit_stage_record(self);
+    }
+}
 
 // Runs a kernel over items [0, count), threaded and chunked as the tuning says.
 typedef void (*range_kernel)(const void *job, size_t begin, size_t end);
