@@ -105,6 +105,7 @@ static exit_code profile(operands given, failure *why) {
     }
     given_selectors.scene = given.count > 0 ? (char *)given.words[0] : given_selectors.scene;
     given_selectors.widest_only = true;
+    given_selectors.job_per_team = spans_numa_nodes();
     session self = {0};
     plan *work = NULL;
     if (!option_whole("--frames", frames_text, 1, 10000000, &self.frames, why) ||

@@ -177,6 +177,7 @@ static exit_code run(operands given, failure *why) {
     const char *path = out_path ? out_path : DEFAULT_OUT;
     timing_effort effort;
     given_selectors.allow_peers = true;
+    given_selectors.job_per_team = spans_numa_nodes();
     plan *work =
         read_effort(&effort, why) && check_output_path(&given_selectors, "--out", path, why)
             ? plan_from_selectors(&given_selectors, why)

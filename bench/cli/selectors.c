@@ -254,27 +254,32 @@ static const bench_case *candidate_at(const selection *self, size_t index) {
     return self->builtin_scene ? NULL : catalogue_at(index);
 }
 
-static void add_job(selection *self, const bench_case *subject, size_t size) {
+static void add_teams(selection *self, const bench_case *subject, size_t size, const size_t *teams,
+                      size_t team_count) {
     plan *into = self->plan;
-    if (self->jobs_seen++ % (size_t)into->shard_count != (size_t)into->shard - 1) {
-        return;
-    }
     const size_t backends = self->backends.count ? self->backends.count : 1;
-    const int most_threads = (int)self->threads.values[self->threads.count - 1];
     plan_job job = {
-        subject, {size, into->seed, most_threads}, NULL, backends * self->threads.count};
+        subject, {size, into->seed, (int)teams[team_count - 1]}, NULL, backends * team_count};
     job.tunings = allocate(job.tuning_count, sizeof *job.tunings);
     for (size_t i = 0; i < job.tuning_count; i++) {
         hit_tuning *tuning = &job.tunings[i];
         *tuning = into->base;
-        tuning->threads = (int)self->threads.values[i % self->threads.count];
+        tuning->threads = (int)teams[i % team_count];
         for (int family = 0; self->backends.count && family < HIT_FAMILY_COUNT; family++) {
-            tuning->backend[family] =
-                hit_backend_at(self->backends.values[i / self->threads.count]);
+            tuning->backend[family] = hit_backend_at(self->backends.values[i / team_count]);
         }
     }
     into->jobs = reallocate(into->jobs, into->job_count + 1, sizeof job);
     into->jobs[into->job_count++] = job;
+}
+
+static void add_job(selection *self, const bench_case *subject, size_t size) {
+    if (self->jobs_seen++ % (size_t)self->plan->shard_count == (size_t)self->plan->shard - 1) {
+        const size_t together = self->chosen->job_per_team ? 1 : self->threads.count;
+        for (size_t i = 0; i < self->threads.count; i += together) {
+            add_teams(self, subject, size, &self->threads.values[i], together);
+        }
+    }
 }
 
 static void add_case(selection *self, const bench_case *subject) {

@@ -14,10 +14,11 @@ typedef struct selectors {
     int full;
 
     // Not in the table below: a command sets these for itself.
-    int peers;        // every peer that was built
-    bool allow_peers; // --backend may name them
-    bool widest_only; // by default, only the widest backend
-    bool verifying;   // by default, the sizes that have golden digests, on 1, 2, 3 and 8 threads
+    int peers;         // every peer that was built
+    bool allow_peers;  // --backend may name them
+    bool widest_only;  // by default, only the widest backend
+    bool job_per_team; // each thread count makes, and so first touches, its own state
+    bool verifying;    // by default, the sizes that have golden digests, on 1, 2, 3 and 8 threads
 } selectors;
 
 // Put SELECTOR_OPTIONS in a command's table, and they arrive in `given_selectors`.

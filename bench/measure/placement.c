@@ -77,6 +77,8 @@ int threads_within_limits(int processors) {
     return (int)fmax(1, quota > 0 ? fmin(most, quota) : most);
 }
 
+bool spans_numa_nodes(void) { return topology_count(this_topology(), HWLOC_OBJ_NUMANODE) > 1; }
+
 bool openmp_decides_binding(void) {
     return omp_get_proc_bind() != omp_proc_bind_false || getenv("OMP_PROC_BIND");
 }

@@ -36,6 +36,9 @@ bool fail_placement(placement policy, failure *why);
 // OMP_THREAD_LIMIT or a CPU quota says so.
 int threads_within_limits(int processors);
 
+// Whether it matters which thread first touches memory.
+bool spans_numa_nodes(void);
+
 // Whether OMP_PROC_BIND or OMP_PLACES has the say on binding, whatever the placement.
 bool openmp_decides_binding(void);
 

@@ -40,8 +40,8 @@ static void every_backend_and_team_gets_a_row_with_the_same_digest(void **state)
     assert_int_equal(run.context.emulated, hitbench_is_emulated());
     for (size_t i = 0; i < run.row_count; i++) {
         const result_row *row = &run.rows[i];
-        assert_string_equal(row->backend, hit_backend_name(hit_backend_at(i / 2)));
-        assert_int_equal(row->threads, 1 + i % 2);
+        assert_ptr_equal(results_find(&run, row), row);
+        assert_int_equal(row->threads, row->threads_asked);
         assert_int_equal(row->sample_count, 2);
         assert_int_equal(strlen(row->digest), 16);
         assert_string_equal(row->digest, run.rows[0].digest);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "bench/cli/selectors.h"
 #include "bench/measure/conditions.h"
 #include "bench/measure/topology.h"
 #include "tests/cli/program.h"
@@ -146,6 +147,24 @@ static void a_team_is_bound_where_the_order_says(void **state) {
     free(order.processors);
 }
 
+static void each_team_can_have_a_state_of_its_own(void **state) {
+    (void)state;
+    selectors chosen = {.filter = "^slide$",
+                        .sizes = (char *[]){"64", NULL},
+                        .threads = (char *[]){"4,1", NULL},
+                        .job_per_team = true};
+    failure why;
+    plan *work = plan_from_selectors(&chosen, &why);
+    assert_int_equal(work->job_count, 2);
+    for (size_t i = 0; i < 2; i++) {
+        const plan_job *job = &work->jobs[i];
+        assert_int_equal(job->input.threads, i ? 4 : 1);
+        assert_int_equal(job->tuning_count, hit_backend_count());
+        assert_int_equal(job->tunings[job->tuning_count - 1].threads, job->input.threads);
+    }
+    plan_destroy(work);
+}
+
 static void the_tightest_quota_of_a_group_and_its_parents_counts(void **state) {
     (void)state;
     const char *const folders[] = {"v2", "v2/pod", "v2/pod/job", "v1", "v1/cpu,cpuacct"};
@@ -199,6 +218,7 @@ int main(void) {
         cmocka_unit_test(kinds_that_differ_a_little_are_one_class),
         cmocka_unit_test(placements_parse_back_from_their_words),
         cmocka_unit_test(a_team_is_bound_where_the_order_says),
+        cmocka_unit_test(each_team_can_have_a_state_of_its_own),
         cmocka_unit_test(the_tightest_quota_of_a_group_and_its_parents_counts),
         cmocka_unit_test(info_plans_for_another_machine),
     };
