@@ -81,8 +81,10 @@ bool comparison_match_rows(comparison *self, const selectors *chosen, failure *w
     if (!selectors_shard(chosen, &shard, &shard_count, why)) {
         return false;
     }
+    const size_t selected = self->row_count;
     keep_shard(self, shard, shard_count);
-    return true;
+    return self->row_count > 0 || selected == 0 ||
+           fail(why, "--shard %s is empty: too few cases and sizes are selected", chosen->shard);
 }
 
 bool row_is_measurable(const compared_row *row) {

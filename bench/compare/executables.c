@@ -55,13 +55,19 @@ const char **serve_words(const char *const *prefix, const char *path, const sele
     return list.words;
 }
 
-// A case's rows come smallest first.
-static void keep_smallest_sizes(results *listed) {
+// A case's rows come smallest first, and equally many for each size.
+static void keep_middle_sizes(results *listed) {
+    result_row *rows = listed->rows;
     size_t kept = 0;
-    for (size_t i = 0; i < listed->row_count; i++) {
-        const result_row *row = &listed->rows[i], *last = kept ? &listed->rows[kept - 1] : row;
-        if (row->size == last->size || strcmp(row->case_name, last->case_name) != 0) {
-            listed->rows[kept++] = *row;
+    for (size_t first = 0, end = 0; first < listed->row_count; first = end) {
+        while (end < listed->row_count && strcmp(rows[end].case_name, rows[first].case_name) == 0) {
+            end++;
+        }
+        const size_t middle = rows[(first + end - 1) / 2].size;
+        for (size_t i = first; i < end; i++) {
+            if (rows[i].size == middle) {
+                rows[kept++] = rows[i];
+            }
         }
     }
     listed->row_count = kept;
@@ -107,7 +113,7 @@ bool list_executables(comparison *self, const selectors *chosen, failure *why) {
         }
         remote_stop(launch);
         if (!chosen->sizes && !chosen->full) {
-            keep_smallest_sizes(&self->sides[side]);
+            keep_middle_sizes(&self->sides[side]);
         }
     }
     if (refusals[BASE].message[0] && refusals[HEAD].message[0]) {

@@ -85,6 +85,7 @@ static void shards_split_the_table(void **state) {
     (void)state;
     expect(compare_with("microseconds=20000", "--shard", "1/2"), 0, "(1 ok)");
     expect(compare_with("microseconds=20000", "--shard", "2/2"), 1, "(1 slower)");
+    assert_refused(compare_with("", "--shard", "3/3"), "is empty");
 }
 
 static void emulated_times_are_shown_only_on_request(void **state) {
@@ -126,9 +127,9 @@ static void the_real_executable_serves(void **state) {
         skip();
     }
     const char *self = hitbench_path();
-    expect(run_hitbench("compare", self, self, "--filter", "^slide$", "--size", "256", "--backend",
-                        "scalar", "--threshold", "1000"),
-           0, "1 ok");
+    expect(run_hitbench("compare", self, self, "--filter", "^slide$", "--backend", "scalar",
+                        "--threshold", "1000"),
+           0, "(1 ok)");
     assert_refused(run_hitbench("compare", self, self, "--filter", "nothing"), "matches no case");
     assert_refused(
         run_hitbench_with("PATH=/nonexistent", (const char *[]){"compare", self, self, "--metric",
