@@ -86,7 +86,8 @@ static limit binding_limit(work item, arithmetic_peak peak, double bandwidth) {
     const limit limits[] = {
         {(item.operations + item.divisions + item.roots) / peak.operations, "arithmetic"},
         {item.divisions / peak.divisions + item.roots / peak.roots, "divider"},
-        {item.bytes / bandwidth, "bandwidth"},
+        // Writes may travel beside the reads, so only the reads set a sure limit.
+        {item.bytes_read / bandwidth, "bandwidth"},
     };
     limit binding = limits[0];
     for (size_t i = 1; i < sizeof limits / sizeof *limits; i++) {
@@ -118,14 +119,15 @@ static bool add_job(table *rows, const plan_job *job, arithmetic_peak *peaks, fa
         }
         const hit_tuning alone = hit_tuning_with(backend, 1);
         seconds = best_seconds(subject, state, &alone, why) / items;
-        const double bandwidth = measure_bandwidth(backend, (size_t)(item.bytes * items));
+        const double bytes = item.bytes_read + item.bytes_written;
+        const double bandwidth = measure_bandwidth(backend, (size_t)(bytes * items));
         const limit binding = binding_limit(item, *peak, bandwidth);
         table_cell(rows, "%s", subject->name);
         table_cell(rows, "%s", hit_backend_name(backend));
         table_cell(rows, "%s", with_commas(job->input.size).text);
         table_cell(rows, "%.0f", item.operations);
         table_cell(rows, "%.1f", item.divisions + item.roots);
-        table_cell(rows, "%.0f", item.bytes);
+        table_cell(rows, "%.0f", item.bytes_read);
         table_cell(rows, "%s", three_digits(seconds * giga).text);
         table_cell(rows, "%.0f%%", 100 * binding.seconds / seconds);
         table_row(rows, (const char *[]){binding.name, NULL});
@@ -137,8 +139,8 @@ static bool add_job(table *rows, const plan_job *job, arithmetic_peak *peaks, fa
 bool print_limits(const plan *chosen, FILE *to, failure *why) {
     arithmetic_peak *peaks = allocate(hit_backend_count(), sizeof *peaks);
     table *rows = table_new("llrrrrrrl");
-    table_row(rows, (const char *[]){"case", "backend", "size", "ops", "div+sqrt", "bytes", "ns",
-                                     "share", "of the limit", NULL});
+    table_row(rows, (const char *[]){"case", "backend", "size", "ops", "div+sqrt", "bytes read",
+                                     "ns", "share", "of the limit", NULL});
     bind_team(chosen->placement, 1);
     bool fine = true, any_counted = false;
     for (size_t i = 0; i < chosen->job_count && fine; i++) {

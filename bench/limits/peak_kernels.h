@@ -11,7 +11,7 @@ enum { READ_GRAIN = 256 };
 typedef size_t (*peak_kernel)(float *data, size_t count, size_t rounds);
 
 typedef struct peak_kernels {
-    peak_kernel add_and_multiply, divide, root, read;
+    peak_kernel add_and_multiply, divide, root, read_one_array, read_many_arrays;
 } peak_kernels;
 
 DECLARE_KERNEL_SET(peak_kernels)

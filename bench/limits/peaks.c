@@ -45,5 +45,8 @@ arithmetic_peak measure_arithmetic_peak(const hit_backend *backend) {
 double measure_bandwidth(const hit_backend *backend, size_t bytes) {
     // An odd number of grains keeps the streams out of each other's cache sets.
     const size_t grains = bytes / sizeof(float) / READ_GRAIN | 1U;
-    return best_rate(peak_kernels_of(backend)->read, grains * READ_GRAIN) * sizeof(float);
+    const peak_kernels *kernels = peak_kernels_of(backend);
+    const double in_one_array = best_rate(kernels->read_one_array, grains * READ_GRAIN);
+    return fmax(in_one_array, best_rate(kernels->read_many_arrays, grains * READ_GRAIN)) *
+           sizeof(float);
 }

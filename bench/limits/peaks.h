@@ -10,5 +10,6 @@ typedef struct arithmetic_peak {
 
 arithmetic_peak measure_arithmetic_peak(const hit_backend *backend);
 
-// Bytes a second, reading a working set of this size over and over.
+// Bytes a second, reading a working set of this size over and over: as one array, or as
+// several at once as the kernels do, whichever is faster.
 double measure_bandwidth(const hit_backend *backend, size_t bytes);

@@ -20,20 +20,21 @@ static const void *counting_set(const char *name) {
     return NULL;
 }
 
+const hit_backend counting_backend = {.name = "counting", .lanes = 1, .own_set = counting_set};
+
 // Gathering is integer work, and steps and updates have stages instead.
 bool work_is_counted(const bench_case *subject) {
     return subject->family <= HIT_FAMILY_RESPONSE || subject->family == HIT_FAMILY_PARTICLES;
 }
 
 bool count_work(const bench_case *subject, const case_input *input, work *result, failure *why) {
-    static const hit_backend counting = {.name = "counting", .lanes = 1, .own_set = counting_set};
     const case_input sample = {input->size < COUNTED_ITEMS ? input->size : COUNTED_ITEMS,
                                input->seed, 1};
     void *state = subject->methods->create(subject, &sample, why);
     if (!state) {
         return false;
     }
-    const hit_tuning tuning = hit_tuning_with(&counting, 1);
+    const hit_tuning tuning = hit_tuning_with(&counting_backend, 1);
     operation_graph_start();
     const hit_status status = subject->methods->run(state, &tuning, NULL);
     const operation_counts counts = operation_graph_finish();
@@ -44,9 +45,9 @@ bool count_work(const bench_case *subject, const case_input *input, work *result
     for (operation kind = OPERATION_ADD; kind <= OPERATION_PICK; kind++) {
         simple += counts.of[kind];
     }
-    const size_t moves = counts.of[OPERATION_LOAD] + counts.of[OPERATION_STORE];
-    *result =
-        (work){(double)simple / items, (double)counts.of[OPERATION_DIVIDE] / items,
-               (double)counts.of[OPERATION_ROOT] / items, (double)(moves * sizeof(float)) / items};
+    *result = (work){(double)simple / items, (double)counts.of[OPERATION_DIVIDE] / items,
+                     (double)counts.of[OPERATION_ROOT] / items,
+                     (double)(counts.of[OPERATION_LOAD] * sizeof(float)) / items,
+                     (double)(counts.of[OPERATION_STORE] * sizeof(float)) / items};
     return status == HIT_OK || fail(why, "%s: %s", subject->name, hit_status_message(status));
 }

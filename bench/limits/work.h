@@ -8,8 +8,11 @@
 typedef struct work {
     double operations; // all arithmetic, comparisons and selects but the next two
     double divisions, roots;
-    double bytes; // of floats read and written
+    double bytes_read, bytes_written; // of floats
 } work;
+
+// Runs only the cases whose work is counted, and only while an operation graph is open.
+extern const hit_backend counting_backend;
 
 bool work_is_counted(const bench_case *subject);
 bool count_work(const bench_case *subject, const case_input *input, work *result, failure *why);

@@ -1,6 +1,6 @@
 #include "bench/limits/peak_kernels.h"
 
-#include "lanes/lanes.h"
+#include "kernels/window.h"
 
 // Enough independent chains to hide latency, and few enough for sixteen registers.
 enum { CHAINS = 14, STREAMS = 8 };
@@ -34,15 +34,17 @@ DEFINE_EXERCISE(add_and_multiply, ADD_AND_MULTIPLY)
 DEFINE_EXERCISE(divide_only, DIVIDE)
 DEFINE_EXERCISE(root_only, ROOT)
 
-// Several streams at once, as the kernels read their arrays.
-static size_t read_streams(float *data, size_t count, size_t rounds) {
-    const size_t length = count / STREAMS;
+// Reads a vector at each of STREAMS places, `gap` apart, and moves them all on by `stride`.
+INLINE size_t read_all(float *data, size_t count, size_t rounds, size_t gap, size_t stride) {
     lane product[STREAMS];
     UNROLLED for (size_t i = 0; i < STREAMS; i++) { product[i] = splat(1.0F); }
     for (size_t round = 0; round < rounds; round++) {
-        for (size_t at = 0; at < length; at += LANES) {
+        for (size_t at = 0; at < count / STREAMS / LANES * stride; at += stride) {
             UNROLLED for (size_t i = 0; i < STREAMS; i++) {
-                product[i] = mul(product[i], load(data + i * length + at));
+                product[i] =
+                    mul(product[i], gap == LANES
+                                        ? load(data + i * gap + at)
+                                        : read_floats(data + i * gap, (window){at, LANES, false}));
             }
         }
     }
@@ -50,5 +52,13 @@ static size_t read_streams(float *data, size_t count, size_t rounds) {
     return rounds * count;
 }
 
+static size_t read_one_array(float *data, size_t count, size_t rounds) {
+    return read_all(data, count, rounds, LANES, STREAMS * LANES);
+}
+
+static size_t read_many_arrays(float *data, size_t count, size_t rounds) {
+    return read_all(data, count, rounds, count / STREAMS, LANES);
+}
+
 const peak_kernels THIS_BACKEND(peak_kernels) = {add_and_multiply, divide_only, root_only,
-                                                 read_streams};
+                                                 read_one_array, read_many_arrays};
