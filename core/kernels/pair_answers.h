@@ -14,7 +14,8 @@ INLINE lane reach_of(solid shape, hit_shape_kind kind) {
 
 // `distances` are the least that the centres come apart along the world's axes.
 INLINE lane_mask in_reach(vec3 distances, lane reach_a, lane reach_b) {
-    return less_equal(mul(largest_of(distances), splat(0.999F)), add(reach_a, reach_b));
+    const lane reach = add(mul(add(reach_a, reach_b), splat(1.001F)), splat(1e-15F));
+    return less_equal(largest_of(distances), reach);
 }
 
 INLINE impact as_reported(lane_mask hit, impact found) {

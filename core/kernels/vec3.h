@@ -55,6 +55,9 @@ INLINE lane smallest_of(vec3 a) { return min(min(a.x, a.y), a.z); }
 INLINE lane dot(vec3 a, vec3 b) { return sum_of(times(a, b)); }
 INLINE lane length_squared(vec3 a) { return dot(a, a); }
 
+// What is left of a vector without its part along an axis of unit length.
+INLINE vec3 off_axis(vec3 v, vec3 axis) { return minus(v, scaled(axis, dot(v, axis))); }
+
 // a * b + c * d and a * b - c * d.
 INLINE lane sum_of_products(lane a, lane b, lane c, lane d) { return add(mul(a, b), mul(c, d)); }
 INLINE lane determinant(lane a, lane b, lane c, lane d) { return sub(mul(a, b), mul(c, d)); }

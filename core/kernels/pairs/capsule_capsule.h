@@ -2,30 +2,42 @@
 // difference is a flat parallelogram, and segments that are nearly parallel need no special case.
 #pragma once
 
-#include "kernels/pairs/axis.h"
 #include "kernels/pairs/entry.h"
 
+// The pair's frame is b's, turned about Y until a leans toward X.
 typedef struct segment_pair {
-    frame axes;
-    lane sine, cosine; // a's axis is (sine, cosine, 0), with the sine above zero
+    frame of_b;
+    lane lean_x, lean_z;         // that way, in b's frame
+    lane sine, cosine, per_sine; // a's axis is (sine, cosine, 0), with the sine above zero
     lane half_a, half_b;
 } segment_pair;
 
 INLINE segment_pair segment_pair_of(solid a, solid b) {
     const frame of_b = frame_of(b.rotation);
-    const vec3 axis = frame_of(a.rotation).y;
-    const lane cosine = dot(axis, of_b.y);
-    const direction lean = direction_of_remnant(squarely_off_axis(axis, of_b.y), cosine, of_b);
-    return (segment_pair){{lean.unit, of_b.y, cross(lean.unit, of_b.y)},
-                          max(lean.length, splat(1e-14F)),
-                          cosine,
-                          a.half_length,
-                          b.half_length};
+    const vec3 axis = into_frame(of_b, frame_of(a.rotation).y);
+    // Parallel segments lean too, by a power of two, which leaves their frame exact.
+    const lane x = flip_sign(max(absolute(axis.x), splat(0x1p-46F)), axis.x);
+    const lane sine = root(sum_of_products(x, x, axis.z, axis.z)), per_sine = reciprocal(sine);
+    return (segment_pair){of_b,   mul(x, per_sine), mul(axis.z, per_sine), sine,
+                          axis.y, per_sine,         a.half_length,         b.half_length};
+}
+
+INLINE vec3 turned_about_y(vec3 v, lane cosine, lane sine) {
+    return (vec3){sum_of_products(v.x, cosine, v.z, sine), v.y,
+                  determinant(v.z, cosine, v.x, sine)};
+}
+
+INLINE vec3 into_pair(segment_pair pair, vec3 outer) {
+    return turned_about_y(into_frame(pair.of_b, outer), pair.lean_x, pair.lean_z);
+}
+
+INLINE vec3 out_of_pair(segment_pair pair, vec3 local) {
+    return out_of_frame(pair.of_b, turned_about_y(local, pair.lean_x, negate(pair.lean_z)));
 }
 
 // The point of a, centred at `centre`, that is nearest to b's endless line.
 INLINE vec3 nearest_to_line(segment_pair pair, vec3 centre, lane across) {
-    const lane back = clamp_within(mul(across, reciprocal(pair.sine)), pair.half_a);
+    const lane back = clamp_within(mul(across, pair.per_sine), pair.half_a);
     return (vec3){sub(centre.x, mul(back, pair.sine)), sub(centre.y, mul(back, pair.cosine)),
                   centre.z};
 }
@@ -88,23 +100,25 @@ INLINE lane segments_entry(segment_pair pair, vec3 start, vec3 motion, lane radi
 
 INLINE lane_mask capsule_capsule_overlap(vec3 offset, solid a, solid b) {
     const segment_pair pair = segment_pair_of(a, b);
-    const vec3 gap = gap_between_segments(pair, into_frame(pair.axes, offset));
+    const vec3 gap = gap_between_segments(pair, into_pair(pair, offset));
     return is_within(gap, add(a.radius, b.radius));
 }
 
 INLINE contact capsule_capsule_contact(vec3 offset, solid a, solid b) {
     const segment_pair pair = segment_pair_of(a, b);
-    const contact cores = segments_contact(pair, into_frame(pair.axes, offset));
-    return contact_out_of_frame(pair.axes, grown_by(cores, add(a.radius, b.radius)));
+    const contact cores = segments_contact(pair, into_pair(pair, offset));
+    return grown_by((contact){cores.separation, out_of_pair(pair, cores.normal)},
+                    add(a.radius, b.radius));
 }
 
 INLINE impact capsule_capsule_sweep(vec3 offset, solid a, solid b, vec3 motion) {
     const segment_pair pair = segment_pair_of(a, b);
-    const vec3 start = into_frame(pair.axes, offset), path = into_frame(pair.axes, motion);
+    const vec3 start = into_pair(pair, offset), path = into_pair(pair, motion);
     const lane radius = add(a.radius, b.radius);
     const lane_mask in_touch = is_within(gap_between_segments(pair, start), radius);
     const lane slack = rounding_gap(add(extent_of_ray(start, path), min(pair.half_a, pair.half_b)));
     const lane time = time_of_contact(in_touch, segments_entry(pair, start, path, radius, slack));
     const contact then = grown_by(segments_contact(pair, moved(start, path, time)), radius);
-    return impact_out_of_frame(pair.axes, impact_from(in_touch, time, then, path, slack));
+    return (impact){impact_from(in_touch, time, then, path, slack).hit, time,
+                    out_of_pair(pair, then.normal)};
 }

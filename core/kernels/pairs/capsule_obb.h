@@ -1,7 +1,6 @@
 // A segment against a box, in the box's frame.
 #pragma once
 
-#include "kernels/pairs/axis.h"
 #include "kernels/pairs/edge_axes.h"
 #include "kernels/pairs/line_box.h"
 

@@ -5,26 +5,32 @@
 
 #include "kernels/pairs/solid.h"
 
+// The discriminant below is a length to the fourth power. Speeding the ray up by this much keeps it
+// within a float's range from 1e-12 m to 1e7 m.
+#define HASTE 65536.0F
+
 // The first root of |start + t × motion| = radius, or else the nearest approach. The usual
 // discriminant would lose a small ball seen from far away, so this one uses the cross product.
 INLINE lane entry_from(lane dot_product, lane cross_squared, lane motion_squared, lane radius) {
-    const lane speed_squared = max(motion_squared, splat(1e-24F));
+    const lane speed_squared = max(motion_squared, splat(1e-24F * HASTE * HASTE));
     const lane discriminant = sub(mul(square(radius), speed_squared), cross_squared);
     return mul(add(dot_product, root(max(discriminant, zero()))),
-               divide(splat(-1.0F), speed_squared));
+               divide(splat(-HASTE), speed_squared));
 }
 
 // When a point first comes within `radius` of the origin, or else nearest to it.
 INLINE lane ball_entry(vec3 start, vec3 motion, lane radius) {
-    return entry_from(dot(start, motion), length_squared(cross(start, motion)),
-                      length_squared(motion), radius);
+    const vec3 fast = scaled(motion, splat(HASTE));
+    return entry_from(dot(start, fast), length_squared(cross(start, fast)), length_squared(fast),
+                      radius);
 }
 
 // The same for the Y axis.
 INLINE lane upright_cylinder_entry(vec3 start, vec3 motion, lane radius) {
-    return entry_from(sum_of_products(start.x, motion.x, start.z, motion.z),
-                      square(determinant(start.x, motion.z, start.z, motion.x)),
-                      sum_of_products(motion.x, motion.x, motion.z, motion.z), radius);
+    const vec3 fast = scaled(motion, splat(HASTE));
+    return entry_from(sum_of_products(start.x, fast.x, start.z, fast.z),
+                      square(determinant(start.x, fast.z, start.z, fast.x)),
+                      sum_of_products(fast.x, fast.x, fast.z, fast.z), radius);
 }
 
 INLINE lane within_step(lane time) { return clamp(time, zero(), splat(1.0F)); }

@@ -1,7 +1,6 @@
 // A point against a segment.
 #pragma once
 
-#include "kernels/pairs/axis.h"
 #include "kernels/pairs/entry.h"
 
 INLINE lane_mask sphere_capsule_overlap(vec3 offset, solid a, solid b) {
@@ -13,9 +12,11 @@ INLINE lane_mask sphere_capsule_overlap(vec3 offset, solid a, solid b) {
 INLINE contact sphere_capsule_contact(vec3 offset, solid a, solid b) {
     const frame axes = frame_of(b.rotation);
     const lane height = dot(offset, axes.y);
-    const vec3 gap =
-        moved(squarely_off_axis(offset, axes.y), axes.y, excess_over(height, b.half_length));
-    const direction away = direction_of_remnant(gap, height, axes);
+    // One pass leaves a trace of the axis, which would tilt a short gap. A second removes it.
+    const vec3 radial = off_axis(off_axis(offset, axes.y), axes.y);
+    const vec3 gap = moved(radial, axes.y, excess_over(height, b.half_length));
+    const lane rounding_squared = add(mul(square(height), splat(1e-14F)), splat(TINY_SQUARE));
+    const direction away = direction_above(gap, rounding_squared, axes.x);
     return grown_by((contact){away.length, away.unit}, add(a.radius, b.radius));
 }
 
