@@ -153,13 +153,12 @@ const command compare_command = {
     .name = "compare",
     .summary = "Looks for slowdowns and changed results between two executables or result files",
     .usage = "BASE HEAD",
-    .details = "Two executables are timed in turn on the same core, which shows changes of a few "
-               "percent.\n"
-               "Each case runs on one thread at its smallest default size, unless selectors say "
-               "otherwise.\n"
-               "Two result files, or two folders of shards, show only gross changes.\n\n"
-               "Exit codes: 0 fine; 1 a regression; 2 bad usage or input; 3 results differ;\n"
-               "4 too noisy or too incomplete to tell.",
+    .details =
+        "Two executables are timed in turn on one core, which shows changes of a few percent.\n"
+        "By default each case runs on one thread, at the middle one of its sizes.\n"
+        "Two result files, or two folders of shards, show only gross changes.\n\n"
+        "Exit codes: 0 fine; 1 a regression; 2 bad usage or input; 3 results differ;\n"
+        "4 too noisy or too incomplete to tell.",
     .example = "hitbench compare old/hitbench build/release/hitbench --filter sweep/\n"
                "hitbench compare monday.json friday.json --format markdown",
     .min_operands = 2,

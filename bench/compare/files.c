@@ -8,6 +8,10 @@
 // how far two runs of one executable differ. This factor stands in for that.
 static const double NOISE_BETWEEN_RUNS = 1.5;
 
+// A team's time also depends on how far apart its cores are, which a virtual machine's host changes
+// at will: by this factor, and by this much more for each run.
+static const double NOISE_OF_TEAMS = 1.8, WAKING_NS = 1000;
+
 // The logarithm of the fastest repetition's time an item, as disturbances only ever add time. Its
 // margin is how far a typical repetition lies above it, or what it spent waiting for a processor.
 static estimate log_cost_of(const result_row *row) {
@@ -18,6 +22,17 @@ static estimate log_cost_of(const result_row *row) {
     const double cost = best->real_ns / row->items;
     const double waiting = best->cpu_ns > 0 ? log(best->real_ns / best->cpu_ns) : 0;
     return (estimate){log(cost), fmax(log(result_ns_per_item(row) / cost), waiting)};
+}
+
+static void allow_for_team(compared_row *row, const result_row *base, double threshold) {
+    const double size = fabs(row->change.centre);
+    const double run_ns = fmin(row->cost[BASE], row->cost[HEAD]) * base->items;
+    const double noise = log(NOISE_OF_TEAMS * (1 + WAKING_NS / run_ns));
+    if (base->threads > 1 && size > fmax(row->change.margin, log1p(threshold)) && size < noise) {
+        row->change.margin = noise;
+        row_mark(row, row->change.centre > 0 ? ROW_UNDECIDED : ROW_NOT_JUDGED,
+                 "a team's time can vary this much between runs");
+    }
 }
 
 static void compare_row(const comparison *self, compared_row *row) {
@@ -52,6 +67,7 @@ static void compare_row(const comparison *self, compared_row *row) {
         hypot(log(NOISE_BETWEEN_RUNS), hypot(costs[BASE].margin, costs[HEAD].margin));
     row->change =
         (estimate){costs[HEAD].centre - costs[BASE].centre, self->side_by_side ? INFINITY : margin};
+    allow_for_team(row, found[BASE], self->threshold);
 }
 
 // Fills in the obstacle if the sides' times say nothing about the code.

@@ -21,12 +21,14 @@ typedef struct prefix {
 } prefix;
 
 // The standard deviation within a level, from neighbours' differences, which few steps disturb.
+// It is taken above their median, so that a machine that flips between two moods counts as noisy.
 static double noise_of(const double *times, size_t count, double *scratch) {
     for (size_t i = 1; i < count; i++) {
         scratch[i - 1] = fabs(log(times[i] / times[i - 1]));
     }
-    const double median_gap_of_unit_normals = 0.9539;
-    return fmax(median_of(scratch, count - 1) / median_gap_of_unit_normals, LEAST_NOISE);
+    sort_ascending(scratch, count - 1);
+    const double seventh_decile_for_unit_normals = 1.466;
+    return fmax(scratch[(count - 2) * 7 / 10] / seventh_decile_for_unit_normals, LEAST_NOISE);
 }
 
 static void sum_without_spikes(const double *times, size_t count, double noise, prefix *prefixes) {

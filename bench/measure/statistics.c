@@ -8,8 +8,12 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-double median_of(double *values, size_t count) {
+void sort_ascending(double *values, size_t count) {
     qsort(values, count, sizeof *values, ascending);
+}
+
+double median_of(double *values, size_t count) {
+    sort_ascending(values, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
@@ -53,7 +57,7 @@ estimate trimmed_estimate(double *samples, size_t count, double risk) {
     if (count < 2) {
         return (estimate){count ? samples[0] : 0, INFINITY};
     }
-    qsort(samples, count, sizeof *samples, ascending);
+    sort_ascending(samples, count);
     // The first few are spared, or too little would be left to judge the spread by.
     const size_t cut = count < FEWEST_SAMPLES ? 0 : (count - FEWEST_SAMPLES) / 5,
                  kept = count - 2 * cut;

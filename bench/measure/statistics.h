@@ -11,6 +11,8 @@ typedef struct estimate {
 // The fewest samples from which a sequential estimate has a finite margin.
 enum { FEWEST_SAMPLES = 4 };
 
+void sort_ascending(double *values, size_t count);
+
 // Sorts the values. There must be at least one.
 double median_of(double *values, size_t count);
 

@@ -12,13 +12,17 @@ typedef struct made_up {
     const char *machine, *commit, *digest, *error;
     double slowdown; // of "second", as a fraction
     double waiting;  // the share of its time that it had no processor
-    int commit_time, seed, shard;
+    int commit_time, seed, shard, extra_threads;
     bool emulated, lacks_second;
 } made_up;
 
 static void add_case(results *into, const char *name, made_up run) {
     static random_stream noise;
-    result_row row = {.size = 8, .backend = "wide", .threads_asked = 1, .threads = 1, .items = 8};
+    result_row row = {.size = 8,
+                      .backend = "wide",
+                      .threads_asked = 1,
+                      .threads = 1 + run.extra_threads,
+                      .items = 8};
     snprintf(row.case_name, sizeof row.case_name, "%s", name);
     snprintf(row.digest, sizeof row.digest, "%s", run.digest ? run.digest : "aa");
     snprintf(row.error, sizeof row.error, "%s", run.error ? run.error : "");
@@ -50,7 +54,7 @@ static void write_run(const char *name, made_up run) {
 }
 
 static void expect(made_up head, const char *option, int exit_code, const char *part) {
-    write_run("base.json", (made_up){0});
+    write_run("base.json", (made_up){.extra_threads = head.extra_threads});
     write_run("head.json", head);
     const outcome result = run_hitbench("compare", "base.json", "head.json", option);
     assert_exit(result, exit_code);
@@ -65,6 +69,8 @@ static void only_gross_slowdowns_count_between_runs(void **state) {
     expect((made_up){.slowdown = 1, .waiting = 0.5}, NULL, 4, "too noisy");
     expect((made_up){.slowdown = 1}, "--filter=first", 0, "(1 ok)");
     expect((made_up){.slowdown = 1}, "--threshold=150", 0, "2 ok");
+    expect((made_up){.slowdown = 2, .extra_threads = 1}, NULL, 4, "a team's time can vary");
+    expect((made_up){.slowdown = 5, .extra_threads = 1}, NULL, 1, "1 slower");
 }
 
 static void unlike_runs_are_not_judged_but_their_digests_are(void **state) {

@@ -65,6 +65,20 @@ static void loud_noise_is_seldom_a_step(void **state) {
     assert_in_range(alarms, 0, 5);
 }
 
+static void a_machine_with_two_moods_seldom_has_steps(void **state) {
+    (void)state;
+    int alarms = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        series data = noisy_series(seed, 0.01);
+        random_stream moods = random_start(seed, 1, 0);
+        for (size_t i = 0; i < COUNT; i++) {
+            data.times[i] *= 1 + random_below(&moods, 2);
+        }
+        alarms += search(&data) > 0;
+    }
+    assert_in_range(alarms, 0, 5);
+}
+
 static void a_lone_spike_is_no_step_wherever_it_is(void **state) {
     (void)state;
     for (size_t place = 0; place < COUNT; place++) {
@@ -97,6 +111,7 @@ int main(void) {
         cmocka_unit_test(steps_up_and_down_are_placed_exactly),
         cmocka_unit_test(a_step_of_twice_the_noise_is_found_nearby),
         cmocka_unit_test(loud_noise_is_seldom_a_step),
+        cmocka_unit_test(a_machine_with_two_moods_seldom_has_steps),
         cmocka_unit_test(a_lone_spike_is_no_step_wherever_it_is),
         cmocka_unit_test(a_step_shows_once_it_has_lasted_two_runs),
         cmocka_unit_test(noiseless_steps_count_from_the_smallest_step),
