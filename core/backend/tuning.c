@@ -1,13 +1,14 @@
 #include <hitbench/tuning.h>
 
+// The sizes are those that `hitbench tune` finds; docs/tuning.md says on what.
 static const struct {
     const char *name;
     size_t threads_from;
 } families[HIT_FAMILY_COUNT] = {
-    [HIT_FAMILY_OVERLAP] = {"overlap", 4096}, [HIT_FAMILY_CONTACT] = {"contact", 2048},
-    [HIT_FAMILY_SWEEP] = {"sweep", 2048},     [HIT_FAMILY_RESPONSE] = {"response", 8192},
-    [HIT_FAMILY_GATHER] = {"gather", 128},    [HIT_FAMILY_PARTICLES] = {"particles", 1024},
-    [HIT_FAMILY_STEP] = {"step", 512},        [HIT_FAMILY_CHARACTERS] = {"characters", 2},
+    [HIT_FAMILY_OVERLAP] = {"overlap", 32768}, [HIT_FAMILY_CONTACT] = {"contact", 32768},
+    [HIT_FAMILY_SWEEP] = {"sweep", 8192},      [HIT_FAMILY_RESPONSE] = {"response", 32768},
+    [HIT_FAMILY_GATHER] = {"gather", 128},     [HIT_FAMILY_PARTICLES] = {"particles", 1024},
+    [HIT_FAMILY_STEP] = {"step", 4096},        [HIT_FAMILY_CHARACTERS] = {"characters", 2},
 };
 
 static bool is_family(hit_family family) { return (unsigned)family < HIT_FAMILY_COUNT; }
