@@ -149,6 +149,7 @@ static const float_mode flush_to_zero = 1U << 24;
 static void set_float_mode_of_team(float_mode mode) {
 #pragma omp parallel num_threads(3)
     write_float_mode(mode);
+    write_float_mode(mode); // LLVM's OpenMP undoes the change on the thread that starts the team
 }
 
 static void check_host_float_mode(sample *self, const hit_backend *backend) {

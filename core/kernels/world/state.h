@@ -25,7 +25,9 @@ enum {
     TAG_VACANT = (HIT_NO_SHAPE + 4) << TAG_KIND_SHIFT | TAG_FIXED,
 };
 
-static inline uint32_t tag_slot(int32_t tag) { return (tag & TAG_SLOT_BITS) >> TAG_SLOT_SHIFT; }
+static inline uint32_t tag_slot(int32_t tag) {
+    return ((uint32_t)tag & TAG_SLOT_BITS) >> TAG_SLOT_SHIFT;
+}
 static inline hit_shape_kind tag_kind(int32_t tag) { return (tag >> TAG_KIND_SHIFT) & 3; }
 
 // A step goes in turns. A call asks a body to act in one of them, at a time; the lowest call wins,
