@@ -1,11 +1,14 @@
 // A step, as its stages in order. Nothing that a caller sees changes before the last of them, so a
 // step that runs out of room can simply start again with more.
+#include <string.h>
+
 #include "kernels/world/world_kernels.h"
 #include "world/world.h"
 
 enum {
     TOUCH_TURNS = 16,
-    SWEEP_TURNS = 8,
+    SWEEP_TURNS = 64,
+    SLOW_SWEEP_TURNS = 8, // after these only fast bodies are worth going on for
     ESCAPE_TURNS = 4,
     FIRST_SWEEP_TURN = TOUCH_TURNS + 1,
     FIRST_ESCAPE_TURN = FIRST_SWEEP_TURN + SWEEP_TURNS,
@@ -18,10 +21,7 @@ enum { CANDIDATES = 1 << 20, CANDIDATES_A_BODY = 64 };
 // Arranging costs about as much as this many of the broad phase's tests.
 enum { TESTS_TO_ARRANGE = 1000, TESTS_TO_ARRANGE_A_BODY = 24 };
 
-enum {
-    NEWS_CROWDED = NEWS_STALE_TREES * 2,
-    BAD_NEWS = NEWS_POOL_FULL | NEWS_STALE_TREES | NEWS_CROWDED,
-};
+enum { BAD_NEWS = NEWS_POOL_FULL | NEWS_STALE_TREES | NEWS_CROWDED };
 
 typedef struct attempt {
     _Alignas(64) size_t chunks_taken;
@@ -94,17 +94,28 @@ static bool link_noted_pairs(stepper *self, bool own_too) {
     return true;
 }
 
-static void adopt_paces(const step_job *job, step_share *share) {
-    for (size_t i = 0; i < share->called_count; i++) {
-        job->bodies.pace[share->called[i]] = job->bodies.next_pace[share->called[i]];
+static void adopt_pace(const body_columns *bodies, int32_t body) {
+    bodies->pace[body] = bodies->next_pace[body];
+    int32_t tag = 0;
+    memcpy(&tag, &bodies->next_pace[body].w, sizeof tag);
+    if (tag & TAG_DRIVEN) {
+        bodies->drive[body] = bodies->next_drive[body];
     }
 }
 
-static void adopt_paths(const step_job *job, step_share *share) {
+static void adopt_paces(const step_job *job, step_share *share) {
+    for (size_t i = 0; i < share->called_count; i++) {
+        adopt_pace(&job->bodies, share->called[i]);
+    }
+}
+
+static void adopt_courses(const step_job *job, step_share *share) {
     for (size_t i = 0; i < share->called_count; i++) {
         const int32_t body = share->called[i];
-        const quad *next = &job->bodies.next_path[body];
-        job->bodies.path[body] = *(next->w == WAITS ? &job->bodies.path[body] : next);
+        if (job->bodies.next_path[body].w != WAITS) {
+            job->bodies.path[body] = job->bodies.next_path[body];
+            adopt_pace(&job->bodies, body);
+        }
         job->bodies.changed_in[body] = share->turn;
     }
 }
@@ -167,23 +178,25 @@ static bool follow_strays(stepper *self) {
 
 static bool sweep_and_slide(stepper *self) {
     step_share *share = self->share;
-    for (int turn = FIRST_SWEEP_TURN; turn < FIRST_ESCAPE_TURN; turn++) {
+    for (int turn = FIRST_SWEEP_TURN; !share->last_try; turn++) {
         if ((self->news & NEWS_STRAYS) && !follow_strays(self)) {
             return false;
         }
         share->turn = turn;
-        share->last_try = turn + 1 == FIRST_ESCAPE_TURN;
+
         run(self, "sweep",
             turn == FIRST_SWEEP_TURN ? self->kernels->sweep_all : self->kernels->sweep_again);
         if (!meet(self, NEWS_WORK)) {
             break;
         }
+        share->last_try =
+            turn + 1 >=
+            FIRST_SWEEP_TURN + (self->news & NEWS_FAST_HITS ? SWEEP_TURNS : SLOW_SWEEP_TURNS);
         run(self, "slide", self->kernels->list_called);
         run(self, "slide", self->kernels->slide_at_hits);
         meet(self, NEWS_STRAYS);
         run(self, "slide", self->kernels->log_hits);
-        run(self, "slide", adopt_paces);
-        run(self, "slide", adopt_paths);
+        run(self, "slide", adopt_courses);
         hit_team_wait(self->thread);
     }
     share->last_try = false;

@@ -34,6 +34,8 @@ static const column body_table[] = {
     BODY_COLUMN(next_path, false),
     BODY_COLUMN(next_pace, false),
     BODY_COLUMN(pressure, false),
+    BODY_COLUMN(drive, false),
+    BODY_COLUMN(next_drive, false),
     BODY_COLUMN(first_pair, false),
     BODY_COLUMN(call, false),
     BODY_COLUMN(changed_in, false),

@@ -53,12 +53,12 @@ static void bodies_that_part_do_not_slide(void **state) {
 static void a_fast_train_stops_at_a_wall_in_order(void **state) {
     yard *self = *state;
     put(self, wall_facing((hit_vec3){-1, 0, 0}, (hit_vec3){1, 0, 0}, 0.01F));
-    hit_body train[5];
-    for (int i = 0; i < 5; i++) {
-        train[i] = add_on_x(self, -1.5F * (float)i, 400 + 50 * (float)i);
+    hit_body train[20];
+    for (int i = 0; i < 20; i++) {
+        train[i] = add_on_x(self, -1.1F * (float)i, 900 + 5 * (float)i);
     }
     advance(self, 1);
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 20; i++) {
         assert_near(centre_of(self, train[i]).x, 1 - half_width(self) * (float)(2 * i + 1), 1e-3);
     }
 }
@@ -192,8 +192,51 @@ static void a_platform_carries_a_stack(void **state) {
     }
     advance(self, 120);
     for (int i = 0; i < 3; i++) {
-        assert_vec3_near(centre_of(self, stack[i]), 0, 2.5 + i, 0, 5e-3);
+        assert_vec3_near(centre_of(self, stack[i]), 0, 2.5 + i, 0, 1e-3);
+        assert_vec3_near(velocity_of(self, stack[i]), 0, 1, 0, 1e-4);
     }
+}
+
+static void a_platform_pushes_a_row_in_order(void **state) {
+    yard *self = *state;
+    const float speeds[] = {2, 20, 500}, width = 2 * half_width(self);
+    for (size_t i = 0; i < sizeof speeds / sizeof *speeds; i++) {
+        clear_yard(self);
+        const hit_body ram = add_platform(self, (hit_vec3){-1, 0, 0}, (hit_vec3){0.005F, 1, 1},
+                                          (hit_vec3){speeds[i], 0, 0});
+        hit_body row[12];
+        for (int j = 0; j < 12; j++) {
+            row[j] = add_on_x(self, (width + 0.1F) * (float)j, 0);
+        }
+        advance(self, 70);
+        for (int j = 0; j < 12; j++) {
+            assert_near(centre_of(self, row[j]).x - centre_of(self, ram).x,
+                        0.005 + width * (j + 0.5), 5e-3);
+        }
+    }
+}
+
+static void no_momentum_passes_between_riders(void **state) {
+    yard *self = *state;
+    add_platform(self, (hit_vec3){0, -0.5F, 0}, (hit_vec3){9, 0.5F, 9}, (hit_vec3){0, 1, 0});
+    const hit_body walker =
+        put(self, mover(self, (hit_vec3){0, 0.5F, 0}, (hit_vec3){4, 0, 0}, EARTH));
+    const hit_body crate = put(self, mover(self, (hit_vec3){2, 0.5F, 0}, STILL, EARTH));
+    advance(self, 60);
+    assert_vec3_near(centre_of(self, crate), 2, 1.5, 0, 1e-4);
+    assert_vec3_near(velocity_of(self, walker), 0, 1, 0, 1e-4);
+}
+
+static void it_climbs_out_from_among_blocks(void **state) {
+    yard *self = *state;
+    for (int i = 0; i < 49; i++) {
+        const int column = i % 7 - 3, row = i / 7 - 3;
+        put(self, fixed_box((hit_vec3){(float)column, -1, (float)row}, (hit_vec3){0.5F, 1, 0.5F}));
+    }
+    const hit_body body = put(self, mover(self, (hit_vec3){0.3F, -0.3F, 0.2F}, STILL, EARTH));
+    advance(self, 5);
+    assert_vec3_near(centre_of(self, body), 0.3, 0.5, 0.2, 1e-4);
+    assert_near(speed_of(self, body), 0, 0);
 }
 
 static void a_press_does_not_push_it_through_the_floor(void **state) {
@@ -251,6 +294,9 @@ int main(void) {
         FOR_ALL_SHAPES(a_platform_lifts_along_its_normal),
         FOR_ALL_SHAPES(a_platform_pushes_at_any_speed),
         FOR_ALL_SHAPES(a_platform_carries_a_stack),
+        FOR_ALL_SHAPES(a_platform_pushes_a_row_in_order),
+        FOR_ALL_SHAPES(no_momentum_passes_between_riders),
+        FOR_ALL_SHAPES(it_climbs_out_from_among_blocks),
         FOR_ALL_SHAPES(a_press_does_not_push_it_through_the_floor),
         FOR_ALL_SHAPES(a_body_with_no_shape_moves_through_everything),
         FOR_ALL_SHAPES(a_slab_rests_on_hundreds_of_contacts),

@@ -208,6 +208,42 @@ static void it_crosses_seams_with_no_snag_or_hop(void **state) {
     }
 }
 
+static void it_crosses_seams_turned_or_sunk(void **state) {
+    yard *self = *state;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        clear_yard(self);
+        add_tiles(self, 1);
+        random_stream random = random_start(seed, 1, 0);
+        const float speed = seed % 5 ? random_between(&random, 0.5F, 6) : 0.02F;
+        hit_body_def def = mover(self, (hit_vec3){0, 1, 0}, STILL, EARTH);
+        def.shape.rotation = seed % 8 ? random_rotation(&random) : def.shape.rotation;
+        const hit_body body = put(self, def);
+        advance(self, 30);
+        hit_vec3 start = centre_of(self, body);
+        start.y -= seed % 2 ? 0 : 0.002F;
+        assert_ok(hit_body_set_position(self->world, body, start));
+        assert_ok(hit_body_set_velocity(self->world, body, (hit_vec3){speed, 0, speed / 4}));
+        for (int i = 0; i < 100; i++) {
+            advance(self, 1);
+            assert_vec3_near(velocity_of(self, body), speed, 0, speed / 4, 2e-3);
+        }
+    }
+}
+
+static void it_runs_down_a_tiled_corridor_of_its_own_width(void **state) {
+    yard *self = *state;
+    add_floor(self);
+    for (int i = 0; i < 24; i++) {
+        const int along = i / 2;
+        const float side = (half_width(self) + 0.5F) * (i % 2 ? 1.0F : -1.0F);
+        put(self, fixed_box((hit_vec3){(float)along, 1, side}, (hit_vec3){0.5F, 1, 0.5F}));
+    }
+    const hit_body body =
+        put(self, mover(self, (hit_vec3){0, 0.5F, 0}, (hit_vec3){3, 0, 0}, EARTH));
+    advance(self, 200);
+    assert_vec3_near(velocity_of(self, body), 3, 0, 0, 1e-3);
+}
+
 static void it_starts_from_rest_at_a_seam(void **state) {
     yard *self = *state;
     const float starts[] = {0, 0.495F, 0.5F, 0.503F};
@@ -298,6 +334,8 @@ int main(void) {
         FOR_ALL_SHAPES(it_stops_in_a_corner_without_jitter),
         FOR_ALL_SHAPES(a_wedge_does_not_squeeze_it_through_the_floor),
         FOR_ALL_SHAPES(it_crosses_seams_with_no_snag_or_hop),
+        FOR_ALL_SHAPES(it_crosses_seams_turned_or_sunk),
+        FOR_ALL_SHAPES(it_runs_down_a_tiled_corridor_of_its_own_width),
         FOR_ALL_SHAPES(it_starts_from_rest_at_a_seam),
         FOR_ALL_SHAPES(it_does_not_tunnel_through_a_thin_wall),
         FOR_ALL_SHAPES(nor_through_a_second_wall_that_its_slide_leads_to),

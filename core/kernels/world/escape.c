@@ -1,5 +1,6 @@
 // Pushes apart the bodies that overlap at the end of the step. No velocity changes.
 #include "kernels/response.h"
+
 #include "kernels/world/scans.h"
 
 INLINE vec3 final_offset(const step_job *job, course a, course b) {
@@ -81,6 +82,61 @@ INLINE void read_push(pair_walk *walk, void *context, limit *result) {
                        partner.tag);
 }
 
+enum { WAYS = 6 };
+
+// How many times its deepest overlap a body may be moved to get it clear of several fixed ones.
+#define LONGEST_WAY_OUT 8.0F
+
+// Up comes first, and so wins a tie.
+INLINE vec3 way_out(int way) {
+    static const float ways[WAYS][3] = {{0, 1, 0}, {1, 0, 0},  {-1, 0, 0},
+                                        {0, 0, 1}, {0, 0, -1}, {0, -1, 0}};
+    return vec3_splat(ways[way][0], ways[way][1], ways[way][2]);
+}
+
+// A body buried among tiles is pushed by each into the next. It goes instead along the axis on
+// which it soonest clears the boxes of all that it is in, without passing through anything.
+static vec3 push_clear_of_fixed(const step_job *job, const indices *bodies, vec3 shift,
+                                vec3 otherwise) {
+    const vec3 centre = plus(read_quads(job->bodies.place, bodies).xyz, shift);
+    const vec3 extent = read_quads(job->bodies.extent, bodies).xyz;
+    lane deepest = zero(), needed[WAYS], room[WAYS];
+    for (int way = 0; way < WAYS; way++) {
+        needed[way] = zero();
+        room[way] = splat(FAR_AWAY);
+    }
+    for (pair_walk walk = start_walk(job, bodies); any(walks_on(&walk));) {
+        const pair_view pair = next_pair(&walk);
+        const course partner = read_courses(job, &pair.partners);
+        const vec3 partner_shift = final_shift(job, partner);
+        const lane gap = gap_after(pair.plane, minus(shift, partner_shift));
+        const lane_mask fixed = both(pair.real, is_fixed(partner));
+        const lane_mask inside = both(fixed, is_overlap(gap, pair.terms.tolerance));
+        const vec3 to_partner =
+            minus(plus(read_quads(job->bodies.place, &pair.partners).xyz, partner_shift), centre);
+        const vec3 reach = plus(extent, read_quads(job->bodies.extent, &pair.partners).xyz);
+        deepest = max(deepest, keep(inside, negate(gap)));
+        for (int way = 0; way < WAYS; way++) {
+            const vec3 along = way_out(way);
+            const lane to_clear = add(dot(along, to_partner), dot(vec3_absolute(along), reach));
+            const lane closing = negate(dot(along, pair.plane.normal));
+            const lane_mask in_the_way =
+                both(fixed, greater(closing, pick(inside, splat(0.7F), splat(1e-3F))));
+            needed[way] = max(needed[way], keep(inside, to_clear));
+            room[way] = min(room[way], pick(in_the_way, divide(gap, closing), splat(FAR_AWAY)));
+        }
+    }
+    lane shortest = mul(deepest, splat(LONGEST_WAY_OUT));
+    vec3 push = otherwise;
+    for (int way = 0; way < WAYS; way++) {
+        const lane_mask better =
+            both(less(needed[way], shortest), less_equal(needed[way], room[way]));
+        push = vec3_pick(better, scaled(way_out(way), needed[way]), push);
+        shortest = pick(better, needed[way], shortest);
+    }
+    return push;
+}
+
 void STAGE(escape)(const step_job *job, step_share *share) {
     const body_columns *bodies = &job->bodies;
     for (size_t done = 0; done < share->called_count; done += LANES) {
@@ -95,7 +151,12 @@ void STAGE(escape)(const step_job *job, step_share *share) {
         limits walls;
         read_limits(&walls, start_walk(job, &at.items), read_push, &self);
         const vec3 wish = plus(self.lowest, self.highest);
-        const vec3 push = keep_within(&walls, &wish).vector;
+        const limited allowed = keep_within(&walls, &wish);
+        vec3 push = allowed.vector;
+        if (RARELY(any(allowed.crushed))) {
+            push = vec3_pick(allowed.crushed, push_clear_of_fixed(job, &at.items, self.shift, push),
+                             push);
+        }
 
         const lane_mask blocked = less(dot(push, wish), mul(length_squared(wish), splat(0.5F)));
         const lane_mask braced = either(either(self.braced, self.pushed_by_braced), blocked);

@@ -8,9 +8,11 @@ enum { HOLDING = 3, MAX_PLANES_TAKEN = 12 };
 // Errors are about 2^-23 of the wish, and a few times more in a sharp crease.
 #define NOISE 0x1p-18F
 // The squared sine of an angle too small to make a crease.
-#define PARALLEL 1e-8F
+#define PARALLEL 4e-8F
+// What rounding may leave between two such planes, in multiples of the noise.
+#define PARALLEL_NOISE 64.0F
 // How many times faster than it closes a wedge may squeeze a body out.
-#define MAX_SQUEEZE 100.0F
+#define MAX_SQUEEZE 64.0F
 
 typedef struct plane {
     vec3 normal;
@@ -41,8 +43,9 @@ typedef struct choice {
 } choice;
 
 INLINE void consider(choice *best, const solution *now, int held, bool driving, const limit *each) {
-    const plane side = {each->normal, driving ? pick(has_flag(each->partner_tag, TAG_FIXED),
-                                                     each->bound, splat(NO_BOUND))
+    const lane_mask unyielding =
+        either(has_flag(each->partner_tag, TAG_FIXED), greater(each->bound, zero()));
+    const plane side = {each->normal, driving ? pick(unyielding, each->bound, splat(NO_BOUND))
                                               : min(each->bound, zero())};
     const lane_int slot = each->partner_tag & TAG_SLOT_BITS;
     const lane_mask sooner =
@@ -63,11 +66,13 @@ INLINE void consider(choice *best, const solution *now, int held, bool driving, 
 // Finds the answer for the planes that hold it now and one more, on which it must then lie.
 INLINE void take_plane(solution *now, int held, lane_mask open, plane added) {
     vec3 vector = moved(now->wish, added.normal, shortfall(added, now->wish));
+    const lane parallel_noise = mul(now->noise, splat(PARALLEL_NOISE));
     plane second = no_plane(), third = no_plane();
     lane_mask impossible = no_lane();
     for (int i = 0; i < held; i++) {
         const plane side = now->holding[i];
-        const lane_mask broken = both(open, greater(shortfall(side, vector), now->noise));
+        const lane missing = shortfall(side, vector);
+        lane_mask broken = both(open, greater(missing, now->noise));
         if (!any(broken)) {
             continue;
         }
@@ -78,12 +83,14 @@ INLINE void take_plane(solution *now, int held, lane_mask open, plane added) {
         vec3 on_crease = divided(moved(lift, crease, dot(crease, now->wish)),
                                  max(sine_squared, splat(PARALLEL)));
         lane_mask stuck = less(sine_squared, splat(PARALLEL));
+        // The two sides of a snug corridor are not a wedge.
+        broken = unless(broken, both(stuck, less(missing, parallel_noise)));
         plane end = no_plane();
         for (int j = 0; j < i; j++) {
             const plane other = now->holding[j];
             const lane lack = shortfall(other, on_crease), slope = dot(other.normal, crease);
-            const lane_mask ends = greater(lack, now->noise);
             const lane_mask flat = less_equal(square(slope), mul(sine_squared, splat(PARALLEL)));
+            const lane_mask ends = greater(lack, pick(flat, parallel_noise, now->noise));
             const lane_mask runs_back = less(mul(slope, dot(end.normal, crease)), zero());
             stuck = either(stuck, both(ends, either(flat, runs_back)));
             on_crease = moved(on_crease, crease, keep(unless(ends, flat), divide(lack, slope)));
@@ -128,22 +135,31 @@ INLINE void raise_to_bound(lane *highest, const limit *each) {
     *highest = max(*highest, each->bound);
 }
 
+static solution driven_within(const limits *all, vec3 wish, lane highest_bound) {
+    const lane size = add(sum_of_magnitudes(wish), highest_bound);
+    solution driven = nearest_within(all, wish, size, true);
+    driven.impossible =
+        either(driven.impossible,
+               invert(less(sum_of_magnitudes(driven.vector), mul(size, splat(MAX_SQUEEZE)))));
+    return driven;
+}
+
 limited keep_within(const limits *all, const vec3 *wish) {
     const solution slowed = nearest_within(all, *wish, sum_of_magnitudes(*wish), false);
     const lane_mask at_rest =
         either(slowed.impossible, less_equal(sum_of_magnitudes(slowed.vector), slowed.noise));
     const vec3 vector = vec3_pick(at_rest, no_vector(), slowed.vector);
 
-    lane drive = zero();
-    FOR_EACH_LIMIT(all, raise_to_bound, &drive);
-    const lane_mask pressed = greater(drive, zero());
+    lane highest = zero();
+    FOR_EACH_LIMIT(all, raise_to_bound, &highest);
+    const lane_mask pressed = greater(highest, zero());
     if (!any(pressed)) {
-        return (limited){vector, pressed};
+        return (limited){vector, no_vector(), pressed};
     }
-    const lane size = add(sum_of_magnitudes(vector), drive);
-    const solution pushed = nearest_within(all, vector, size, true);
-    const lane_mask sound = unless(
-        less(sum_of_magnitudes(pushed.vector), mul(size, splat(MAX_SQUEEZE))), pushed.impossible);
-    const lane_mask driven = unless(both(pressed, sound), same_vector(pushed.vector, vector));
-    return (limited){vec3_pick(driven, pushed.vector, vector), driven};
+    const solution pushed = driven_within(all, vector, highest);
+    const solution least = driven_within(all, no_vector(), highest);
+    const lane_mask crushed = both(pressed, either(pushed.impossible, least.impossible));
+    const lane_mask driven = unless(pressed, crushed);
+    return (limited){vec3_pick(driven, pushed.vector, vector), vec3_keep(driven, least.vector),
+                     crushed};
 }

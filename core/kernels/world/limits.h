@@ -107,10 +107,11 @@ INLINE void read_limits(limits *all, pair_walk walk, limit_reader *read, void *c
 
 typedef struct limited {
     vec3 vector;
-    lane_mask driven; // a positive bound added to it
+    vec3 drive;        // the shortest vector that meets the bounds above zero
+    lane_mask crushed; // they cannot be met, so the vector only keeps from going further in
 } limited;
 
-// First the wish loses whatever goes into any limit, as if no bound were above zero. Then the
-// limits of fixed partners drive it to their bounds, unless they would crush it.
+// First the wish loses whatever goes into any limit, as if no bound were above zero. Then those
+// that are drive it as far as they require, within the limits of fixed partners.
 #define keep_within THIS_BACKEND(keep_within)
 limited keep_within(const limits *all, const vec3 *wish);

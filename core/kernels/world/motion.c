@@ -84,35 +84,31 @@ void STAGE(accelerate)(const step_job *job, step_share *share) {
     for_each_waking_leaf(job, share, accelerate_leaf);
 }
 
-typedef lane_mask body_test(const body_columns *bodies, int32_t first, int turn);
-
-INLINE void list_bodies(const step_job *job, step_share *share, body_test *test) {
-    const body_columns bodies = job->bodies;
-    const int turn = share->turn;
+// Lists the free bodies whose entry in a column is at least `low` and below `high`.
+INLINE void list_bodies(const step_job *job, step_share *share, const int32_t *column, int32_t low,
+                        int32_t high) {
+    const int32_t *tags = job->bodies.tag;
+    const int32_t first_newcomer = job->forest.trees[job->forest.tree_count - 1].first_leaf * LEAF;
     int32_t *listed = share->called;
     size_t count = 0;
     for (int32_t i = share->free.begin * LEAF, end = share->free.end * LEAF; i < end; i += LANES) {
-        count += int_store_selected(listed + count, test(&bodies, i, turn), lane_numbers() + i);
+        const lane_int entry = int_load(column + i);
+        lane_mask wanted =
+            unless(int_less(entry, int_splat(high)), int_less(entry, int_splat(low)));
+        if (i >= first_newcomer) {
+            wanted = unless(wanted, has_flag(int_load(tags + i), TAG_FIXED));
+        }
+        count += int_store_selected(listed + count, wanted, lane_numbers() + i);
     }
     share->called_count = count;
 }
 
-INLINE lane_mask is_called(const body_columns *bodies, int32_t first, int turn) {
-    const lane_mask called =
-        int_less(int_load(bodies->call + first), int_splat(call_for(turn - 1)));
-    return turn > 0 ? called : unless(called, has_flag(int_load(bodies->tag + first), TAG_FIXED));
-}
-
-INLINE lane_mask is_suspect(const body_columns *bodies, int32_t first, int turn) {
-    (void)turn;
-    return int_less(int_splat(NEVER), int_load(bodies->suspect_in + first));
-}
-
 void STAGE(list_called)(const step_job *job, step_share *share) {
-    list_bodies(job, share, is_called);
+    list_bodies(job, share, job->bodies.call, 0, call_for(share->turn - 1));
 }
+
 void STAGE(list_suspects)(const step_job *job, step_share *share) {
-    list_bodies(job, share, is_suspect);
+    list_bodies(job, share, job->bodies.suspect_in, 0, 1);
 }
 
 INLINE void list_strays_of_leaf(const step_job *job, step_share *share, int32_t leaf) {

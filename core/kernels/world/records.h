@@ -57,6 +57,11 @@ INLINE void write_quads(void *records, const indices *which, vec3 xyz, lane w) {
     store_records(records, 4, which->at, (lane_record){{xyz.x, xyz.y, xyz.z, w}});
 }
 
+INLINE quat read_rotations(const step_job *job, const indices *bodies) {
+    const vec4 rotation = read_quads(job->bodies.rotation, bodies);
+    return (quat){rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w};
+}
+
 INLINE lane_int gather_ints(const int32_t *values, const indices *which) {
     indices found;
     for (int i = 0; i < LANES; i++) {

@@ -7,8 +7,7 @@ INLINE solid read_solids(const step_job *job, hit_shape_kind kind, const indices
     solid shape = {
         .radius = kind == HIT_OBB ? zero() : size.x, .half_length = size.y, .half_extents = size};
     if (kind != HIT_SPHERE) {
-        const vec4 rotation = read_quads(job->bodies.rotation, bodies);
-        shape.rotation = (quat){rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w};
+        shape.rotation = read_rotations(job, bodies);
     }
     return shape;
 }

@@ -34,6 +34,8 @@ static inline hit_shape_kind tag_kind(int32_t tag) { return (tag >> TAG_KIND_SHI
 // which is the latest turn's and within it the earliest.
 enum { CALL_TIME_BITS = 24, LAST_TURN = 126, NO_CALL = INT32_MAX, NEVER = -1 };
 
+#define CALL_TICK (1.0F / (1 << CALL_TIME_BITS))
+
 static inline int32_t call_for(int turn) { return (LAST_TURN - turn) << CALL_TIME_BITS; }
 
 typedef struct quad {
@@ -70,7 +72,8 @@ typedef struct body_columns {
     box_block *boxes;
     quad *path, *pace;           // shift and its time; velocity from then on, and the tag's bits
     quad *next_path, *next_pace; // a turn's results, until no thread reads the old ones
-    quad *pressure;              // the velocity lost to what it touches at the start
+    quad *pressure; // the velocity lost to what it touches at the start; how far it is sunk
+    quad *drive, *next_drive; // what platforms force on it, if it is TAG_DRIVEN
     int32_t *first_pair;
     int32_t *call;
     int32_t *changed_in, *strayed_in, *suspect_in; // turns, or NEVER
@@ -96,7 +99,10 @@ typedef union pair_terms {
     float words[4];
 } pair_terms;
 
-enum { PAIR_FIRM = 1 }; // the bodies have met on this plane
+enum {
+    PAIR_FIRM = 1,    // the bodies have met on this plane
+    PAIR_DOUBTED = 2, // as the whole state: they touch, but perhaps only at a seam
+};
 
 #define NOT_MET FAR_AWAY
 
@@ -145,6 +151,8 @@ enum {
     NEWS_STRAYS = 2,
     NEWS_POOL_FULL = 4,
     NEWS_STALE_TREES = 8,
+    NEWS_CROWDED = 16,
+    NEWS_FAST_HITS = 32,
 };
 
 // One thread's part of a step. It alone changes the bodies of its leaves and the pairs it found.
