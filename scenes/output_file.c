@@ -212,3 +212,28 @@ bool is_same_file(const char *path, const char *other) {
     struct stat a, b;
     return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) && same_inode(&a, &b);
 }
+
+// The same for every spelling of a path, whether or not the file exists yet.
+static char *full_path(const char *path) {
+    const int length = folder_length(path);
+    char *folder = format_text("%.*s.", length, path), *real = realpath(folder, NULL);
+    char *full = format_text("%s/%s", real ? real : folder, path + length);
+    free(folder);
+    free(real);
+    return full;
+}
+
+bool is_same_output(const char *path, const char *other) {
+    if (!path || !other) {
+        return false;
+    }
+    char *first = full_path(path), *second = full_path(other);
+    const bool same = strcmp(first, second) == 0 || is_same_file(path, other);
+    free(first);
+    free(second);
+    return same;
+}
+
+bool is_standard_output(const char *path) {
+    return path && standard_stream_at(path) == STDOUT_FILENO;
+}

@@ -23,3 +23,9 @@ void output_discard(output_file *file);
 
 // Whether both paths name one existing regular file, so that writing one would destroy the other.
 bool is_same_file(const char *path, const char *other);
+
+// Whether two outputs would land in one place, whether or not it exists yet. Either may be NULL.
+bool is_same_output(const char *path, const char *other);
+
+// Whether the path, which may be NULL, is "-" or another name for standard output.
+bool is_standard_output(const char *path);

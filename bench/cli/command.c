@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scenes/output_file.h"
 #include "scenes/text.h"
 
 #define COMMAND_ADDRESS(name) &(name),
@@ -122,15 +123,24 @@ static exit_code dispatch(int argc, const char **argv, failure *why) {
     return self ? parse_and_run(self, argc - named, argv + named, why) : EXIT_BAD_INPUT;
 }
 
+// Messages quote paths, options and names from files, so all of them are made safe here.
+static void tell_user(const char *prefix, const char *message) {
+    char *safe = safe_text(message);
+    fprintf(stderr, "hitbench: %s%s\n", prefix, safe);
+    free(safe);
+}
+
 exit_code run_command_line(int argc, const char **argv) {
     failure why = {""};
     exit_code code = dispatch(argc, argv, &why);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && code == EXIT_FINE) {
-        fail(&why, "cannot write to standard output: %s", strerror(errno));
-        code = EXIT_BAD_INPUT;
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        failure lost;
+        fail(&lost, "cannot write to standard output: %s", strerror(errno));
+        tell_user("", lost.message);
+        code = code == EXIT_FINE ? EXIT_BAD_INPUT : code;
     }
     if (why.message[0]) {
-        fprintf(stderr, "hitbench: %s\n", why.message);
+        tell_user("", why.message);
     }
     return code;
 }
@@ -180,11 +190,21 @@ bool option_backend(const char *text, const hit_backend **backend, failure *why)
     return false;
 }
 
+bool option_output(const char *option, const char *path, const char *const *inputs,
+                   size_t input_count, failure *why) {
+    for (size_t i = 0; path && i < input_count; i++) {
+        if (inputs[i] && is_same_file(path, inputs[i])) {
+            return fail(why, "%s %s would overwrite an input; name another file", option, path);
+        }
+    }
+    return !path || output_check(path, why);
+}
+
 void warn_user(const char *format, ...) {
     failure warning;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(warning.message, sizeof warning.message, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "hitbench: warning: %s\n", warning.message);
+    tell_user("warning: ", warning.message);
 }

@@ -53,5 +53,9 @@ bool option_number(const char *option, const char *text, double least, double mo
                    failure *why);
 bool option_backend(const char *text, const hit_backend **backend, failure *why);
 
+// Whether an option's file can be written, and is none of the inputs. Any of the paths may be NULL.
+bool option_output(const char *option, const char *path, const char *const *inputs,
+                   size_t input_count, failure *why);
+
 // Prints "hitbench: warning: ..." to stderr.
 __attribute__((format(printf, 1, 2))) void warn_user(const char *format, ...);

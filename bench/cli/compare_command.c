@@ -49,18 +49,17 @@ static bool is_program(const char *path) {
     return strcmp(start, "\177ELF") == 0 || strncmp(start, "#!", 2) == 0;
 }
 
+static bool check_copy(const comparison *self, const char *option, const char *path, failure *why) {
+    return option_output(option, path, self->paths, SIDES, why) &&
+           check_output_path(&given_selectors, option, path, why);
+}
+
 static bool check_copies(const comparison *self, failure *why) {
-    for (output_format format = FORMAT_TABLE; format <= FORMAT_JSON; format++) {
-        const char *path = given.copies[format];
-        if (path &&
-            (is_same_file(path, self->paths[BASE]) || is_same_file(path, self->paths[HEAD]))) {
-            return fail(why, "%s is being compared; writing to it would destroy it", path);
-        }
-        if (path && !output_check(path, why)) {
-            return false;
-        }
+    const char *json = given.copies[FORMAT_JSON], *markdown = given.copies[FORMAT_MARKDOWN];
+    if (is_same_output(json, markdown)) {
+        return fail(why, "--out and --markdown are both %s; give each its own file", json);
     }
-    return true;
+    return check_copy(self, "--out", json, why) && check_copy(self, "--markdown", markdown, why);
 }
 
 static bool write_copies(const comparison *self, exit_code code, failure *why) {
@@ -141,7 +140,9 @@ static exit_code compare(operands paths, failure *why) {
         measure(&self, instructions, why)) {
         self.seconds = omp_get_wtime() - start;
         code = comparison_judge(&self);
-        print_comparison(&self, code, format, stdout);
+        const bool piped = is_standard_output(given.copies[FORMAT_JSON]) ||
+                           is_standard_output(given.copies[FORMAT_MARKDOWN]);
+        print_comparison(&self, code, format, piped ? stderr : stdout);
         explain_comparison(&self, why);
         code = write_copies(&self, code, why) ? code : EXIT_BAD_INPUT;
     }
@@ -151,7 +152,7 @@ static exit_code compare(operands paths, failure *why) {
 
 const command compare_command = {
     .name = "compare",
-    .summary = "Looks for slowdowns and changed results between two executables or result files",
+    .summary = "Look for slowdowns and changed results between two executables or result files",
     .usage = "BASE HEAD",
     .details =
         "Two executables are timed in turn on one core, which shows changes of a few percent.\n"

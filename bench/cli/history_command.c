@@ -99,26 +99,48 @@ static void report(const history *found, const row_filter *filter, output_format
     json_decref(machines);
 }
 
+static bool check_filter_matches(const history *found, const row_filter *filter, failure *why) {
+    for (const history_run *run = found->runs; run < found->runs + found->run_count; run++) {
+        for (size_t i = 0; i < run->results.row_count; i++) {
+            if (row_filter_passes(filter, &run->results.rows[i])) {
+                return true;
+            }
+        }
+    }
+    return fail(why, "--filter \"%s\" matches no case in the result files", given_selectors.filter);
+}
+
+static void warn_of_missing_shards(const history *found) {
+    for (const history_run *run = found->runs; run < found->runs + found->run_count; run++) {
+        if (run->results.missing_shards > 0) {
+            warn_user("the run of %s lacks %d of its %d shards", run->path,
+                      run->results.missing_shards, run->results.context.shard_count);
+        }
+    }
+}
+
 static exit_code show_history(operands paths, failure *why) {
     double smallest_step = DEFAULT_SMALLEST_STEP;
     output_format format = FORMAT_TABLE;
     row_filter *filter = NULL;
-    history found;
+    history found = {0};
     const bool fine = option_percent("--threshold", given_threshold, &smallest_step, why) &&
                       option_format(given_format, &format, why) &&
                       (filter = row_filter_new(&given_selectors, why)) &&
-                      history_read(paths.words, paths.count, smallest_step, &found, why);
+                      history_read(paths.words, paths.count, smallest_step, &found, why) &&
+                      check_filter_matches(&found, filter, why);
     if (fine) {
+        warn_of_missing_shards(&found);
         report(&found, filter, format);
-        history_free(&found);
     }
+    history_free(&found);
     row_filter_free(filter);
     return fine ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const command history_command = {
     .name = "history",
-    .summary = "Finds the commits at which times stepped, in a folder of result files",
+    .summary = "Find the commits at which times stepped, in a folder of result files",
     .usage = "DIR",
     .details =
         "Each machine's runs are put in the order of their commits. A step is reported once\n"

@@ -4,8 +4,8 @@
 #include "bench/cli/command.h"
 #include "bench/measure/conditions.h"
 #include "bench/peers/peers.h"
+#include "bench/report/format.h"
 #include "bench/report/run_context.h"
-#include "bench/report/table.h"
 
 static int as_json;
 static char *topology_path, *placement_text, *threads_text;
@@ -232,12 +232,11 @@ static exit_code info(operands given, failure *why) {
         return EXIT_BAD_INPUT;
     }
     if (as_json) {
-        json_dumpf(json, stdout, JSON_INDENT(2));
-        putchar('\n');
+        print_and_free_json(json, stdout);
     } else {
         print_info(json);
+        json_decref(json);
     }
-    json_decref(json);
     return EXIT_FINE;
 }
 

@@ -1,5 +1,4 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "bench/cases/verification.h"
 #include "bench/cli/command.h"
@@ -92,7 +91,7 @@ static exit_code profile_plan(session *self, failure *why) {
         return code;
     }
     timeline_finish(&self->trace);
-    const bool trace_took_stdout = trace_path && strcmp(trace_path, "-") == 0;
+    const bool trace_took_stdout = is_standard_output(trace_path);
     return (!file || output_commit(file, why)) && (trace_took_stdout || report(self, why))
                ? EXIT_FINE
                : EXIT_BAD_INPUT;
@@ -109,7 +108,7 @@ static exit_code profile(operands given, failure *why) {
     session self = {0};
     plan *work = NULL;
     if (!option_whole("--frames", frames_text, 1, 10000000, &self.frames, why) ||
-        (trace_path && !check_output_path(&given_selectors, "--trace", trace_path, why)) ||
+        !check_output_path(&given_selectors, "--trace", trace_path, why) ||
         !(work = plan_from_selectors(&given_selectors, why))) {
         return EXIT_BAD_INPUT;
     }

@@ -1,4 +1,3 @@
-#include <string.h>
 #include <strings.h>
 
 #include "bench/cli/command.h"
@@ -9,14 +8,9 @@
 
 static char *out_path, *format_name;
 
-static bool ends_with(const char *path, const char *suffix) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, suffix) == 0;
-}
-
 static bool choose_format(bool *csv, failure *why) {
     if (!format_name) {
-        *csv = out_path && ends_with(out_path, ".csv");
+        *csv = out_path && has_suffix(out_path, ".csv");
         return true;
     }
     *csv = strcasecmp(format_name, "csv") == 0;
@@ -25,12 +19,8 @@ static bool choose_format(bool *csv, failure *why) {
 }
 
 // A slip such as `--out *.json` must not cost a result file.
-static bool spares_results(const char *path, operands given, failure *why) {
-    bool clashes = ends_with(path, ".json");
-    for (size_t i = 0; i < given.count; i++) {
-        clashes = clashes || is_same_file(path, given.words[i]);
-    }
-    return !clashes ||
+static bool spares_results(const char *path, failure *why) {
+    return !has_suffix(path, ".json") ||
            fail(why, "--out is \"%s\", which names a result file; name a .html or .csv file", path);
 }
 
@@ -41,7 +31,8 @@ static exit_code run_report(operands given, failure *why) {
     }
     const char *path = out_path ? out_path : csv ? "-" : "hitbench-results.html";
     history all;
-    if (!spares_results(path, given, why) || !output_check(path, why) ||
+    if (!spares_results(path, why) ||
+        !option_output("--out", path, given.words, given.count, why) ||
         !history_read(given.words, given.count, DEFAULT_SMALLEST_STEP, &all, why)) {
         return EXIT_BAD_INPUT;
     }
@@ -53,7 +44,7 @@ static exit_code run_report(operands given, failure *why) {
     if (!file || !output_commit(file, why)) {
         return EXIT_BAD_INPUT;
     }
-    if (strcmp(path, "-") != 0) {
+    if (!is_standard_output(path)) {
         fputs("Report: ", stdout);
         print_safely(stdout, path);
         fputc('\n', stdout);

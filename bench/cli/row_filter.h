@@ -12,5 +12,9 @@ row_filter *row_filter_new(const selectors *chosen, failure *why);
 void row_filter_free(row_filter *self); // takes NULL too
 bool row_filter_passes(const row_filter *self, const result_row *row);
 
+// Refuses a backend, size or thread count that no run has: a slip would leave rows unjudged.
+bool check_lists_match(const selectors *chosen, const results *runs, size_t run_count,
+                       failure *why);
+
 // Whether a list option, which may be NULL, holds the word in any letter case.
 bool list_has(char *const *lists, const char *word);

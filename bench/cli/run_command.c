@@ -6,10 +6,12 @@
 #include "bench/cli/selectors.h"
 #include "bench/measure/job_timing.h"
 #include "bench/peers/peer_table.h"
+#include "bench/report/format.h"
 #include "bench/report/progress.h"
 #include "bench/report/run_context.h"
 #include "bench/report/run_table.h"
 #include "bench/tune/tuning_file.h"
+#include "scenes/output_file.h"
 
 #define DEFAULT_OUT "hitbench-results.json"
 
@@ -88,7 +90,7 @@ static exit_code judge(const results *run, failure *why) {
     print_context_warnings(run->context.json);
     size_t different = 0, failed = 0;
     for (const result_row *row = run->rows; row < run->rows + run->row_count; row++) {
-        if (strstr(row->error, FAILED_VERIFICATION) == row->error) {
+        if (result_failed_verification(row)) {
             different++;
         } else if (row->error[0]) {
             failed++;
@@ -119,7 +121,7 @@ static bool keep_older_results(failure *why) {
 
 static exit_code finish(results *run, const char *path, failure *why) {
     note_interference(run);
-    const bool piped = strcmp(path, "-") == 0;
+    const bool piped = is_standard_output(path);
     FILE *to = piped ? stderr : stdout;
     // The file comes first: a reader such as head may end the program while it prints.
     const bool written = (out_path || keep_older_results(why)) && results_write(run, path, why);
@@ -127,7 +129,7 @@ static exit_code finish(results *run, const char *path, failure *why) {
     print_peer_table(run, to);
     fflush(to);
     if (written && !piped) {
-        fprintf(stderr, "Wrote %s\n", path);
+        print_sentence(FORMAT_TABLE, stderr, "Wrote %s", path);
     }
     return written ? judge(run, why) : EXIT_BAD_INPUT;
 }

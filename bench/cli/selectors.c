@@ -9,7 +9,6 @@
 #include "bench/report/results.h"
 #include "bench/tune/tuning_file.h"
 #include "scenes/allocate.h"
-#include "scenes/output_file.h"
 #include "scenes/text.h"
 
 selectors given_selectors;
@@ -370,10 +369,5 @@ plan *plan_from_selectors(const selectors *chosen, failure *why) {
 bool check_output_path(const selectors *chosen, const char *option, const char *path,
                        failure *why) {
     const char *const inputs[] = {chosen->scene, chosen->pairs, chosen->tuning};
-    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
-        if (inputs[i] && is_same_file(path, inputs[i])) {
-            return fail(why, "%s %s would overwrite an input; name another file", option, path);
-        }
-    }
-    return output_check(path, why);
+    return option_output(option, path, inputs, sizeof inputs / sizeof *inputs, why);
 }

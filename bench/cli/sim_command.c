@@ -29,39 +29,12 @@ typedef struct simulation {
     double seconds; // spent in the steps themselves
 } simulation;
 
-static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
-
-static bool check_output(const char *option, const char *path, const char *source, failure *why) {
-    if (path && is_same_file(path, source)) {
-        return fail(why, "%s is %s, the scene itself; choose another file", option, path);
-    }
-    return !path || output_check(path, why);
-}
-
-// The same for every spelling of a path, whether or not the file exists yet.
-static char *full_path(const char *path) {
-    const char *name = basename(path);
-    char *folder = format_text("%.*s.", (int)(name - path), path), *real = realpath(folder, NULL);
-    char *full = format_text("%s/%s", real ? real : folder, name);
-    free(folder);
-    free(real);
-    return full;
-}
-
-static bool name_one_file(const char *path, const char *other) {
-    char *first = full_path(path), *second = full_path(other);
-    const bool same = strcmp(first, second) == 0 || is_same_file(path, other);
-    free(first);
-    free(second);
-    return same;
-}
-
 static bool check_outputs(const char *source, failure *why) {
-    if (typed.trace && typed.gltf && name_one_file(typed.trace, typed.gltf)) {
+    if (is_same_output(typed.trace, typed.gltf)) {
         return fail(why, "--trace and --gltf are both %s; give each its own file", typed.trace);
     }
-    return check_output("--trace", typed.trace, source, why) &&
-           check_output("--gltf", typed.gltf, source, why);
+    return option_output("--trace", typed.trace, &source, 1, why) &&
+           option_output("--gltf", typed.gltf, &source, 1, why);
 }
 
 static bool open_scene(simulation *self, failure *why) {

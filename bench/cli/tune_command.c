@@ -1,5 +1,4 @@
 #include <math.h>
-#include <string.h>
 
 #include "bench/cli/command.h"
 #include "bench/cli/selectors.h"
@@ -79,7 +78,7 @@ static exit_code search_and_write(const plan *work, int threads, double budget, 
     if (why->message[0]) {
         return trouble;
     }
-    print_findings(&found, strcmp(path, "-") == 0 ? stderr : stdout);
+    print_findings(&found, is_standard_output(path) ? stderr : stdout);
     if (!write_settings(&found.settings, path, why)) {
         return EXIT_BAD_INPUT;
     }
@@ -94,11 +93,7 @@ static exit_code tune(operands given, failure *why) {
     uint64_t threads = HIT_MAX_THREADS;
     if (!option_number("--budget", given_budget, 0.01, 86400, &budget, why) ||
         !option_whole("--threads", given_threads, 1, HIT_MAX_THREADS, &threads, why) ||
-        !output_check(path, why)) {
-        return EXIT_BAD_INPUT;
-    }
-    if (chosen.scene && is_same_file(chosen.scene, path)) {
-        fail(why, "%s is the scene; writing to it would destroy it", path);
+        !check_output_path(&chosen, "--out", path, why)) {
         return EXIT_BAD_INPUT;
     }
     plan *work = plan_from_selectors(&chosen, why);
@@ -118,7 +113,7 @@ static exit_code tune(operands given, failure *why) {
 
 const command tune_command = {
     .name = "tune",
-    .summary = "Searches for this machine's fastest settings and writes them to a file",
+    .summary = "Search for this machine's fastest settings, and write them to a file",
     .details = "It tries backends, threads, their placement, chunks and the broad phase's cells.\n"
                "A setting changes only if it gives the same results and wins on two seeds.",
     .example = "hitbench tune --out tuning.json\n"

@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "scenes/allocate.h"
 
@@ -57,8 +58,8 @@ const char **serve_words(const char *const *prefix, const char *path, const sele
 
 // A case's rows come smallest first, and equally many for each size.
 static void keep_middle_sizes(results *listed) {
-    result_row *rows = listed->rows;
-    size_t kept = 0;
+    const result_row *rows = listed->rows;
+    results kept = {0};
     for (size_t first = 0, end = 0; first < listed->row_count; first = end) {
         while (end < listed->row_count && strcmp(rows[end].case_name, rows[first].case_name) == 0) {
             end++;
@@ -66,11 +67,14 @@ static void keep_middle_sizes(results *listed) {
         const size_t middle = rows[(first + end - 1) / 2].size;
         for (size_t i = first; i < end; i++) {
             if (rows[i].size == middle) {
-                rows[kept++] = rows[i];
+                results_add_row(&kept, &rows[i]);
             }
         }
     }
-    listed->row_count = kept;
+    kept.context = listed->context;
+    json_incref(kept.context.json);
+    results_free(listed);
+    *listed = kept;
 }
 
 bool ask_for_rows(remote *launch, results *listed, failure *why) {
@@ -98,7 +102,22 @@ bool ask_for_rows(remote *launch, results *listed, failure *why) {
     return true;
 }
 
+// Every launch reads the file anew, and its standard input is taken by the protocol.
+static bool check_rereadable(const char *option, const char *path, failure *why) {
+    struct stat facts;
+    const bool is_stream = path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
+                                    (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode)));
+    return !is_stream ||
+           fail(why, "%s %s can be read only once; two executables need a regular file", option,
+                path);
+}
+
 bool list_executables(comparison *self, const selectors *chosen, failure *why) {
+    if (!check_rereadable("--scene", chosen->scene, why) ||
+        !check_rereadable("--pairs", chosen->pairs, why) ||
+        !check_rereadable("--tuning", chosen->tuning, why)) {
+        return false;
+    }
     failure refusals[SIDES] = {0};
     for (pair_side side = BASE; side < SIDES; side++) {
         const char **words = serve_words(NULL, self->paths[side], chosen);

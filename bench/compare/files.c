@@ -48,14 +48,18 @@ static void compare_row(const comparison *self, compared_row *row) {
             memcpy(row->digest[side], each->digest, sizeof each->digest);
         }
         if (each->error[0] || !(result_ns_per_item(each) > 0)) {
-            row_mark(row, ROW_FAILED, "in %s: %s", side_name(side),
-                     each->error[0] ? each->error : "it has no time");
+            row_mark(row, result_failed_verification(each) ? ROW_DIFFERS : ROW_FAILED, "in %s: %s",
+                     side_name(side), each->error[0] ? each->error : "it has no time");
         } else {
             costs[side] = log_cost_of(each);
             row->cost[side] = exp(costs[side].centre);
         }
     }
     if (!found[BASE] || !found[HEAD] || !row_is_measurable(row)) {
+        return;
+    }
+    if (found[BASE]->digest[0] && !found[HEAD]->digest[0] && !self->side_by_side) {
+        row_mark(row, ROW_FAILED, "in HEAD: it has no digest");
         return;
     }
     if (found[BASE]->threads != found[HEAD]->threads && !self->side_by_side) {
@@ -107,6 +111,7 @@ bool compare_files(comparison *self, const selectors *chosen, failure *why) {
     self->method = UNPAIRED_TIMES;
     if (!results_read(&self->paths[BASE], 1, &self->sides[BASE], why) ||
         !results_read(&self->paths[HEAD], 1, &self->sides[HEAD], why) ||
+        !check_lists_match(chosen, self->sides, SIDES, why) ||
         !comparison_match_rows(self, chosen, why)) {
         return false;
     }

@@ -4,13 +4,19 @@
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "scenes/allocate.h"
+#include "scenes/text.h"
+
+typedef struct reader {
+    history *into;
+    size_t capacity, files_found;
+    json_t *seen; // has a key for each file's device and inode
+} reader;
 
 // A shard joins the latest run that lacks it.
-static bool add_file(history *self, size_t *capacity, const char *path, failure *why) {
+static bool add_run(history *self, size_t *capacity, const char *path, failure *why) {
     results found = {0};
     if (!results_read_file(path, &found, why)) {
         return false;
@@ -25,30 +31,45 @@ static bool add_file(history *self, size_t *capacity, const char *path, failure 
     return true;
 }
 
+// A file that is reached twice, as through a link named latest.json, counts once: a repeated spike
+// would be a step.
+static bool add_file(reader *self, const FTSENT *file, failure *why) {
+    char identity[48];
+    snprintf(identity, sizeof identity, "%ju:%ju", (uintmax_t)file->fts_statp->st_dev,
+             (uintmax_t)file->fts_statp->st_ino);
+    self->files_found++;
+    if (json_object_get(self->seen, identity)) {
+        return true;
+    }
+    json_object_set_new(self->seen, identity, json_true());
+    return add_run(self->into, &self->capacity, file->fts_path, why);
+}
+
 static int by_name(const FTSENT **a, const FTSENT **b) {
     return strverscmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static bool add_tree(history *self, size_t *capacity, const char *path, failure *why) {
+static bool add_tree(reader *self, const char *path, failure *why) {
     FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, by_name);
     if (!tree) {
         return fail(why, "cannot read \"%s\": %s", path, strerror(errno));
     }
+    const size_t found_before = self->files_found;
     bool fine = true;
     for (FTSENT *entry = NULL; fine && (entry = fts_read(tree));) {
         const bool named = entry->fts_level == FTS_ROOTLEVEL;
-        const char *suffix = strrchr(entry->fts_name, '.');
         if (!named && entry->fts_name[0] == '.') {
             fts_set(tree, entry, FTS_SKIP);
         } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS) {
             fine = fail(why, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
         } else if (!S_ISDIR(entry->fts_statp->st_mode) &&
-                   (named || (suffix && strcasecmp(suffix, ".json") == 0))) {
-            fine = add_file(self, capacity, entry->fts_path, why);
+                   (named || has_suffix(entry->fts_name, ".json"))) {
+            fine = add_file(self, entry, why);
         }
     }
     fts_close(tree);
-    return fine;
+    return fine &&
+           (self->files_found > found_before || fail(why, "%s holds no .json result files", path));
 }
 
 static int by_machine_and_age(const void *left, const void *right) {
@@ -114,16 +135,15 @@ static void sort_into_machines(history *self) {
 bool history_read(const char *const *paths, size_t count, double smallest_step, history *self,
                   failure *why) {
     *self = (history){0};
-    size_t capacity = 0;
-    for (size_t i = 0; i < count; i++) {
-        const size_t before = self->run_count;
-        if (!add_tree(self, &capacity, paths[i], why)) {
-            history_free(self);
-            return false;
-        }
-        if (before == 0 && self->run_count == 0) {
-            return fail(why, "%s holds no .json result files", paths[i]);
-        }
+    reader files = {.into = self, .seen = allocated(json_object())};
+    bool fine = true;
+    for (size_t i = 0; fine && i < count; i++) {
+        fine = add_tree(&files, paths[i], why);
+    }
+    json_decref(files.seen);
+    if (!fine) {
+        history_free(self);
+        return false;
     }
     sort_into_machines(self);
     for (size_t i = 0; i < self->machine_count; i++) {

@@ -87,7 +87,11 @@ static void warn_if(bool applies, json_t *warnings, json_t *sentence) {
 
 json_t *condition_warnings(placement policy, int threads) {
     json_t *all = allocated(json_array());
-    const int processors = placement_processors(policy), limit = omp_get_thread_limit();
+    // OMP_PROC_BIND=master keeps a whole team in the first thread's place.
+    const int processors = omp_get_proc_bind() == omp_proc_bind_master
+                               ? omp_get_place_num_procs(0)
+                               : placement_processors(policy);
+    const int limit = omp_get_thread_limit();
     const int team = threads < limit ? threads : limit;
     const double quota = cpu_quota();
     warn_if(is_emulated(), all,

@@ -16,6 +16,3 @@ typedef struct timing_effort {
 // even scalar can run it.
 bool time_job(const plan *work, size_t job, timing_effort effort, verdict *golden, results *into,
               failure *why);
-
-// What `error` starts with in a row that failed verification.
-#define FAILED_VERIFICATION "failed verification"

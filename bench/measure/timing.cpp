@@ -3,6 +3,8 @@
 #include <benchmark/benchmark.h>
 
 #include <chrono>
+#include <string>
+#include <vector>
 
 namespace {
 
@@ -19,13 +21,26 @@ struct collector final : benchmark::BenchmarkReporter {
     }
 };
 
-// Google Benchmark's flags take their defaults from BENCHMARK_* variables in the environment.
+// Google Benchmark's flags take their defaults from the environment, as BENCHMARK_FORMAT and V, and
+// it exits with 0 on a value that it does not know. Those that the API cannot overrule are set
+// here.
 bool initialise() {
-    static char program[] = "hitbench",
-                out[] = "--benchmark_out=", list[] = "--benchmark_list_tests=false";
-    char *words[] = {program, out, list, nullptr};
-    int count = 3;
-    benchmark::Initialize(&count, words);
+    std::string flags[] = {"hitbench",
+                           "--benchmark_out=",
+                           "--benchmark_out_format=json",
+                           "--benchmark_format=console",
+                           "--benchmark_color=auto",
+                           "--benchmark_time_unit=ns",
+                           "--benchmark_list_tests=false",
+                           "--benchmark_min_warmup_time=0",
+                           "--benchmark_perf_counters=",
+                           "--v=0"};
+    std::vector<char *> words;
+    for (std::string &flag : flags) {
+        words.push_back(flag.data());
+    }
+    int count = static_cast<int>(words.size());
+    benchmark::Initialize(&count, words.data());
     return true;
 }
 

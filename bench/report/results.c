@@ -14,6 +14,7 @@ void results_free(results *self) {
         free(self->rows[i].samples);
     }
     free(self->rows);
+    json_decref(self->places);
     json_decref(self->context.json);
     *self = (results){0};
 }
@@ -23,23 +24,33 @@ static const char *text_at(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
-static int64_t whole_at(const json_t *object, const char *key, int64_t otherwise) {
+// `least` stands in for a number that is absent or out of range.
+static int64_t whole_at(const json_t *object, const char *key, int64_t least, int64_t most) {
     const field at = root_field(json_object_get(object, key), NULL);
-    int64_t number = otherwise;
-    read_integer(at, INT64_MIN, INT64_MAX, &number, &(failure){""});
-    return number;
+    int64_t number = least;
+    return read_integer(at, least, most, &number, &(failure){""}) ? number : least;
 }
 
 static bool has_shard(const results *self, int shard) {
     return self->shards_seen[(shard - 1) / 64] >> (shard - 1) % 64 & 1;
 }
 
+// A name that somebody gave the machine is kept, but cannot make unlike processors look alike.
+static void name_machine(json_t *context) {
+    char *facts = format_text("%s, %s, %lld CPUs", text_at(context, "processor"),
+                              text_at(context, "architecture"),
+                              (long long)whole_at(context, "num_cpus", 0, INT64_MAX));
+    const char *given = text_at(context, "machine");
+    if (!strstr(given, facts)) {
+        json_object_set_new(context, "machine",
+                            given[0] ? json_sprintf("%s (%s)", facts, given) : json_string(facts));
+    }
+    free(facts);
+}
+
 void results_set_context(results *self, json_t *context) {
     if (json_object_get(context, "architecture")) {
-        json_object_set_new(context, "machine",
-                            json_sprintf("%s, %s, %lld CPUs", text_at(context, "processor"),
-                                         text_at(context, "architecture"),
-                                         (long long)whole_at(context, "num_cpus", 0)));
+        name_machine(context);
     }
     json_decref(self->context.json);
     self->context = (result_context){
@@ -49,11 +60,11 @@ void results_set_context(results *self, json_t *context) {
         .processor = text_at(context, "processor"),
         .compiler = text_at(context, "compiler"),
         .machine = text_at(context, "machine"),
-        .commit_time = whole_at(context, "commit_time", 0),
-        .seed = (uint64_t)whole_at(context, "seed", 0),
+        .commit_time = whole_at(context, "commit_time", 0, INT64_MAX),
+        .seed = (uint64_t)whole_at(context, "seed", 0, INT64_MAX),
         .emulated = json_is_true(json_object_get(context, "emulated")),
-        .shard = (int)whole_at(context, "shard", 1),
-        .shard_count = (int)whole_at(context, "shard_count", 1),
+        .shard = (int)whole_at(context, "shard", 1, MAX_SHARDS),
+        .shard_count = (int)whole_at(context, "shard_count", 1, MAX_SHARDS),
     };
     const int place = self->context.shard - 1;
     memset(self->shards_seen, 0, sizeof self->shards_seen);
@@ -70,13 +81,15 @@ result_row *results_add_row(results *self, const result_row *row) {
     const result_row copy = *row; // it may lie in the array that is about to move
     self->rows = with_room_for_another(self->rows, self->row_count, sizeof *self->rows);
     self->rows[self->row_count] = copy;
+    self->places = self->places ? self->places : allocated(json_object());
+    json_object_set_new_nocheck(self->places, result_row_name(&copy).text,
+                                json_integer((json_int_t)self->row_count));
     return &self->rows[self->row_count++];
 }
 
-bool result_add_sample(result_row *row, result_sample sample) {
+void result_add_sample(result_row *row, result_sample sample) {
     row->samples = with_room_for_another(row->samples, row->sample_count, sizeof sample);
     row->samples[row->sample_count++] = sample;
-    return true;
 }
 
 void result_add_figure(result_row *row, const char *name, double value) {
@@ -88,15 +101,12 @@ void result_add_figure(result_row *row, const char *name, double value) {
 }
 
 const result_row *results_find(const results *self, const result_row *like) {
-    for (size_t i = 0; i < self->row_count; i++) {
-        const result_row *row = &self->rows[i];
-        if (row->size == like->size && row->threads_asked == like->threads_asked &&
-            strcmp(row->backend, like->backend) == 0 &&
-            strcmp(row->case_name, like->case_name) == 0) {
-            return row;
-        }
-    }
-    return NULL;
+    const json_t *place = json_object_get(self->places, result_row_name(like).text);
+    return place ? &self->rows[json_integer_value(place)] : NULL;
+}
+
+bool result_failed_verification(const result_row *row) {
+    return strncmp(row->error, FAILED_VERIFICATION, strlen(FAILED_VERIFICATION)) == 0;
 }
 
 result_name result_row_name(const result_row *row) {

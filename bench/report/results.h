@@ -35,6 +35,10 @@ typedef struct result_row {
     size_t figure_count;
 } result_row;
 
+// What `error` starts with in a row whose results were not the expected ones.
+#define FAILED_VERIFICATION "failed verification"
+bool result_failed_verification(const result_row *row);
+
 // The texts point into `json`, and are "" where the file has none.
 typedef struct result_context {
     json_t *json; // the file's whole "context"
@@ -51,6 +55,7 @@ typedef struct results {
     result_context context;
     result_row *rows;
     size_t row_count;
+    json_t *places;     // from a row's name to its index
     int missing_shards; // of context.shard_count, after reading
     uint64_t shards_seen[MAX_SHARDS / 64];
 } results;
@@ -62,7 +67,7 @@ void results_set_context(results *self, json_t *context);
 
 // Appends a copy of a row, and takes over its samples. Earlier row pointers go stale.
 result_row *results_add_row(results *self, const result_row *row);
-bool result_add_sample(result_row *row, result_sample sample); // always true
+void result_add_sample(result_row *row, result_sample sample);
 
 // Keeps the first MAX_RESULT_FIGURES, and only finite values.
 void result_add_figure(result_row *row, const char *name, double value);

@@ -15,11 +15,6 @@
 
 enum { MAX_FILE_MEBIBYTES = 512 };
 
-typedef struct reader {
-    results *into;
-    json_t *places; // of the rows, by name
-} reader;
-
 static bool read_text(field at, char *text, size_t room, failure *why) {
     const char *found = "";
     if (!read_string(at, &found, why)) {
@@ -107,19 +102,17 @@ static void read_figures(json_t *json, result_row *row) {
     }
 }
 
-static result_row *find_or_add(reader *self, const result_row *row, json_t *json) {
-    const result_name name = result_row_name(row);
-    const json_t *place = json_object_get(self->places, name.text);
-    if (place) {
-        return &self->into->rows[json_integer_value(place)];
+static result_row *find_or_add(results *self, const result_row *row, json_t *json) {
+    const result_row *known = results_find(self, row);
+    if (known) {
+        return &self->rows[known - self->rows];
     }
-    json_object_set_new(self->places, name.text, json_integer((json_int_t)self->into->row_count));
-    result_row *added = results_add_row(self->into, row);
+    result_row *added = results_add_row(self, row);
     read_figures(json, added);
     return added;
 }
 
-static bool read_row(reader *self, field at, failure *why) {
+static bool read_row(results *self, field at, failure *why) {
     const char *run_type = "iteration", *error = "";
     bool failed = false;
     if (!read_object(at, NULL, why) || !read_string(member(&at, "run_type"), &run_type, why) ||
@@ -140,19 +133,21 @@ static bool read_row(reader *self, field at, failure *why) {
         return false;
     }
     result_row *row = find_or_add(self, &found, at.value);
+    if (!failed && !row->error[0] && strcmp(row->digest, found.digest) != 0) {
+        failed = true;
+        row->digest[0] = '\0';
+        error = FAILED_VERIFICATION ": its repetitions have different digests";
+    }
     if (failed) {
         snprintf(row->error, sizeof row->error, "%s", error[0] ? error : "failed");
         row->sample_count = 0;
     } else if (!row->error[0]) {
-        if (strcmp(row->digest, found.digest) != 0) {
-            return fail_field(member(&at, "digest"), why, "differs from an earlier repetition's");
-        }
         result_add_sample(row, sample);
     }
     return true;
 }
 
-static bool read_rows(reader *self, field rows, failure *why) {
+static bool read_rows(results *self, field rows, failure *why) {
     size_t count = 0;
     bool fine = read_array(rows, SIZE_MAX, &count, why);
     for (size_t i = 0; fine && i < count; i++) {
@@ -192,12 +187,12 @@ static json_t *parse_results(const char *name, file_bytes file, failure *why) {
         fail(why, "%s is empty; hitbench run --out FILE writes a result file", name);
         return NULL;
     }
-    if (*first != '{') {
+    if (*first != '{' && !looks_like_utf16(file.bytes, file.size)) {
         fail(why, "%s is a foreign file, not a hitbench result file: it is no JSON object", name);
         return NULL;
     }
     json_t *json = parse_json(name, file.bytes, file.size, why);
-    if (!json && check_json_parts(file.bytes, file.size, &(failure){""})) {
+    if (!json && *first == '{' && check_json_parts(file.bytes, file.size, &(failure){""})) {
         json_error_t error;
         const size_t rest = file.size - (size_t)(first - file.bytes);
         json_decref(json_loadb(first, rest, JSON_REJECT_DUPLICATES, &error));
@@ -217,13 +212,11 @@ bool results_read_file(const char *path, results *self, failure *why) {
     json_t *json = parse_results(input_name(path), file, why);
     free(file.bytes);
     const field root = root_field(json, input_name(path));
-    reader rows = {self, allocated(json_object())};
     const bool fine = json && read_context(&root, self, why) &&
                       require(member(&root, "benchmarks"), why) &&
-                      read_rows(&rows, member(&root, "benchmarks"), why) &&
-                      read_rows(&rows, member(&root, "failures"), why) &&
+                      read_rows(self, member(&root, "benchmarks"), why) &&
+                      read_rows(self, member(&root, "failures"), why) &&
                       (self->row_count > 0 || fail(why, "%s is empty: it has no rows", root.key));
-    json_decref(rows.places);
     json_decref(json);
     if (!fine) {
         results_free(self);

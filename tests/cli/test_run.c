@@ -160,6 +160,10 @@ static void settings_in_the_environment_are_followed_and_recorded(void **state) 
     assert_int_equal(run.row_count, hit_backend_count());
     results_free(&run);
 
+    run = timed_with("OMP_PROC_BIND=master", ONE_CASE, "--backend", "scalar", "--threads", "2");
+    assert_contains(scratch_read(".stderr"), "2 threads share 1 processor");
+    results_free(&run);
+
     // OpenMP has then pinned the main thread before the program looks at what it may use.
     const char *const settings[] = {"OMP_PROC_BIND=true", "HWLOC_SYNTHETIC=core:999 pu:1"};
     for (size_t i = 0; i < 2; i++) {
@@ -171,6 +175,24 @@ static void settings_in_the_environment_are_followed_and_recorded(void **state) 
                             i == 0 ? "openmp" : "cores,compact,any");
         results_free(&run);
     }
+}
+
+static void google_benchmarks_settings_are_ignored(void **state) {
+    (void)state;
+    const char *const settings[] = {"BENCHMARK_FORMAT=xml", "BENCHMARK_TIME_UNIT=h", "V=3"};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        remove(scratch_path("r.json"));
+        results run = timed_with(settings[i], ONE_CASE, "--threads", "1");
+        assert_null(strstr(scratch_read(".stderr"), "LOG"));
+        results_free(&run);
+    }
+}
+
+static void messages_cannot_steer_the_terminal(void **state) {
+    (void)state;
+    assert_refused(run_hitbench("--pairs", "\033[2J"), "\\u001b[2J: cannot be read");
+    const outcome run = run_hitbench(ONE_CASE, BRIEFLY, "--threads", "1", "--out", "\033[2J.json");
+    assert_contains(run.err, "Wrote \\u001b[2J.json");
 }
 
 static void bad_options_are_refused_before_any_work(void **state) {
@@ -234,6 +256,8 @@ int main(void) {
         cmocka_unit_test(a_tuning_file_decides_the_backend_and_the_team),
         cmocka_unit_test(a_run_keeps_to_the_processors_it_was_given),
         cmocka_unit_test(settings_in_the_environment_are_followed_and_recorded),
+        cmocka_unit_test(google_benchmarks_settings_are_ignored),
+        cmocka_unit_test(messages_cannot_steer_the_terminal),
         cmocka_unit_test(bad_options_are_refused_before_any_work),
         cmocka_unit_test(info_lists_the_backends_narrowest_first_and_every_case),
     };

@@ -180,7 +180,7 @@ static void bad_usage_is_refused_and_loses_nothing(void **state) {
     (void)state;
     scratch_write("s.json", "{}");
     scratch_write("old", "kept");
-    assert_refused(run_hitbench("sim", "s.json", "--trace", "./s.json"), "the scene itself");
+    assert_refused(run_hitbench("sim", "s.json", "--trace", "./s.json"), "overwrite");
     assert_refused(run_hitbench("sim", "s.json", "--trace", "old", "--gltf", "./old"), "both");
     assert_refused(run_hitbench("sim", "s.json", "--trace", "new", "--gltf", "./new"), "both");
     assert_refused(run_hitbench("sim", "gas", "--trace", "old", "--gltf", "no/m.glb"), "no/m.glb");

@@ -108,7 +108,13 @@ static void bad_options_are_refused(void **state) {
     assert_refused(compare_with("", "--threshold", "-1"), "--threshold");
     assert_refused(compare_with("", "--metric", "joules"), "time or instructions");
     assert_refused(compare_with("", "--format", "xml"), "table, markdown or json");
-    assert_refused(compare_with("", "--out", "head"), "would destroy it");
+    assert_refused(compare_with("", "--out", "head"), "overwrite");
+    assert_refused(compare_with("", "--out", "both", "--markdown", "./both"), "its own file");
+    scratch_write("pairs", "");
+    assert_refused(compare_with("", "--pairs", "pairs", "--out", "pairs"), "overwrite");
+    assert_refused(compare_with("", "--pairs", "-"), "a regular file");
+    assert_int_equal(mkfifo(scratch_path("pipe"), 0600), 0);
+    assert_refused(compare_with("", "--scene", "pipe"), "a regular file");
     assert_refused(run_hitbench("compare", "base", "absent"), "absent does not exist");
 }
 

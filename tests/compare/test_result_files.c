@@ -1,9 +1,12 @@
 // `compare` and `history` on made-up result files.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "bench/report/results.h"
+#include "scenes/allocate.h"
 #include "tests/cli/program.h"
 #include "tests/measure/noise.h"
 
@@ -88,8 +91,32 @@ static void gaps_do_not_pass(void **state) {
     expect((made_up){.error = "no memory"}, NULL, 4, "in HEAD: no memory");
     expect((made_up){.shard = 1}, NULL, 4, "HEAD lacks 1 of its 2 shards");
     assert_refused(run_hitbench("compare", "base.json", "head.json", "--size", "9"), "no row");
+    assert_refused(run_hitbench("compare", "base.json", "head.json", "--backend", "WIDE,wde"),
+                   "--backend \"wde\" matches no row");
+    expect((made_up){.digest = ""}, NULL, 4, "in HEAD: it has no digest");
     scratch_write("head.json", "");
     assert_refused(run_hitbench("compare", "base.json", "head.json"), "empty");
+}
+
+static void results_that_differ_within_a_run_are_told_as_that(void **state) {
+    (void)state;
+    expect((made_up){.error = FAILED_VERIFICATION ": \033[2J"}, NULL, 3, "differs");
+    assert_contains(scratch_read(".stderr"), "verification: \\u001b[2J");
+
+    char *text = allocated(strdup(scratch_read("base.json")));
+    strstr(text, "\"aa\"")[1] = 'b';
+    scratch_write("head.json", text);
+    free(text);
+    const outcome result = run_hitbench("compare", "base.json", "head.json");
+    assert_exit(result, 3);
+    assert_contains(result.err, "its repetitions have different digests");
+}
+
+static void a_copy_on_standard_output_is_alone_there(void **state) {
+    (void)state;
+    expect((made_up){0}, "--out=-", 0, "hitbench_comparison");
+    assert_int_equal(scratch_read(".stdout")[0], '{');
+    assert_contains(scratch_read(".stderr"), "no regression");
 }
 
 static void a_folder_of_shards_is_one_run(void **state) {
@@ -132,6 +159,13 @@ static void history_finds_the_commit_on_the_machine_that_stepped(void **state) {
     assert_contains(run_hitbench("history", "runs", "--format", "json").out, "\"commit6\"");
     assert_null(strstr(run_hitbench("history", "runs", "--threshold", "30").out, "commit7"));
 
+    assert_int_equal(symlink("88-2.json", scratch_path("runs/latest.json")), 0);
+    assert_contains(run_hitbench("history", "runs", "runs").out, "laptop: 12 runs");
+    assert_contains(run_hitbench("history", "runs/88-0.json").err, "lacks 1 of its 2 shards");
+    assert_refused(run_hitbench("history", "runs", "--filter", "third"), "matches no case");
+    assert_int_equal(mkdir(scratch_path("none"), 0755), 0);
+    assert_refused(run_hitbench("history", "runs", "none"), "none holds no .json");
+
     scratch_write("runs/cut.json", "{\"context\": {");
     assert_refused(run_hitbench("history", "runs"), "truncated");
 }
@@ -141,6 +175,8 @@ int main(void) {
         cmocka_unit_test(only_gross_slowdowns_count_between_runs),
         cmocka_unit_test(unlike_runs_are_not_judged_but_their_digests_are),
         cmocka_unit_test(gaps_do_not_pass),
+        cmocka_unit_test(results_that_differ_within_a_run_are_told_as_that),
+        cmocka_unit_test(a_copy_on_standard_output_is_alone_there),
         cmocka_unit_test(a_folder_of_shards_is_one_run),
         cmocka_unit_test(history_finds_the_commit_on_the_machine_that_stepped),
     };

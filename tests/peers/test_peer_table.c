@@ -11,7 +11,9 @@ static result_row *add_row(results *run, const char *case_name, const char *back
     snprintf(like.case_name, sizeof like.case_name, "%s", case_name);
     snprintf(like.backend, sizeof like.backend, "%s", backend);
     result_row *row = results_add_row(run, &like);
-    assert_true(ns == 0 || result_add_sample(row, (result_sample){1, ns, ns}));
+    if (ns > 0) {
+        result_add_sample(row, (result_sample){1, ns, ns});
+    }
     return row;
 }
 

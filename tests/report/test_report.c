@@ -38,6 +38,16 @@ static void a_differing_digest_takes_the_headline(void **state) {
     assert_null(strstr(page, "gave identical results"));
 }
 
+static void a_failed_verification_takes_the_headline(void **state) {
+    (void)state;
+    results run = plain_run();
+    run.rows[1].sample_count = 0;
+    strcpy(run.rows[1].error, FAILED_VERIFICATION ": it differs from scalar");
+    const char *page = page_of_run(run);
+    assert_contains(page, "<h1>The results differ");
+    assert_null(strstr(page, "gave identical results"));
+}
+
 static void emulated_timings_are_left_out(void **state) {
     (void)state;
     results run = plain_run();
@@ -102,7 +112,7 @@ static void bad_input_costs_no_file(void **state) {
     scratch_write("empty.json", "");
     scratch_write("old.html", "old");
     assert_refused(run_hitbench("report", "empty.json", "--out", "old.html"), "is empty");
-    assert_refused(run_hitbench("report", "run.txt", "--out", "./run.txt"), "a result file");
+    assert_refused(run_hitbench("report", "run.txt", "--out", "./run.txt"), "overwrite");
     assert_refused(run_hitbench("report", "--out", "empty.json", "run.txt"), "a result file");
     assert_refused(run_hitbench("report", "run.txt", "--out", "no/page.html"), "no/page.html");
     assert_refused(run_hitbench("report", "run.txt", "--format", "pdf"), "html or csv");
@@ -114,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_page_leads_with_the_answer),
         cmocka_unit_test(a_differing_digest_takes_the_headline),
+        cmocka_unit_test(a_failed_verification_takes_the_headline),
         cmocka_unit_test(emulated_timings_are_left_out),
         cmocka_unit_test(failed_rows_and_missing_shards_are_named),
         cmocka_unit_test(the_later_run_of_a_commit_counts),

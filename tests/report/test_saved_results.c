@@ -22,9 +22,33 @@ static void a_file_saved_by_another_tool_reads_the_same(void **state) {
     results_free(&saved);
 }
 
+static void utf16_is_refused_as_that(void **state) {
+    (void)state;
+    static const char text[] = "\xff\xfe{\0}\0";
+    FILE *file = fopen(scratch_path("wide.json"), "wb");
+    fwrite(text, 1, sizeof text - 1, file);
+    fclose(file);
+    assert_refused(run_hitbench("history", "wide.json"), "save the file as UTF-8");
+}
+
+static void a_name_given_to_a_machine_is_kept_beside_its_facts(void **state) {
+    (void)state;
+    results run = {0};
+    json_t *context = json_pack("{ss ss si ss}", "processor", "p", "architecture", "a", "num_cpus",
+                                2, "machine", "rack 4");
+    for (int again = 0; again < 2; again++) {
+        results_set_context(&run, json_incref(context));
+        assert_string_equal(run.context.machine, "p, a, 2 CPUs (rack 4)");
+    }
+    json_decref(context);
+    results_free(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_saved_by_another_tool_reads_the_same),
+        cmocka_unit_test(utf16_is_refused_as_that),
+        cmocka_unit_test(a_name_given_to_a_machine_is_kept_beside_its_facts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

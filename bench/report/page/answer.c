@@ -12,11 +12,22 @@ typedef struct agreement {
     size_t differing_count;
 } agreement;
 
-// Within a run, every row of a case and size must have one digest.
+static void note_difference(agreement *found, const result_row *row) {
+    if (found->differing_count++ < MAX_LISTED) {
+        found->differing[found->differing_count - 1] = row;
+    }
+}
+
+// Within a run, every row of a case and size must have one digest. `run` records none for a row
+// that it found to differ.
 static void check_digests(const results *run, agreement *found) {
     json_t *firsts = json_object();
     for (size_t i = 0; i < run->row_count; i++) {
         const result_row *row = &run->rows[i];
+        if (result_failed_verification(row)) {
+            note_difference(found, row);
+            continue;
+        }
         if (row->peer || !row->digest[0]) {
             continue;
         }
@@ -28,8 +39,8 @@ static void check_digests(const results *run, agreement *found) {
         free(key);
         if (strcmp(first->digest, row->digest) == 0) {
             found->across_backends += strcmp(first->backend, row->backend) != 0;
-        } else if (found->differing_count++ < MAX_LISTED) {
-            found->differing[found->differing_count - 1] = row;
+        } else {
+            note_difference(found, row);
         }
     }
     json_decref(firsts);
@@ -55,10 +66,8 @@ static void write_headline(FILE *to, const survey *here, const agreement *digest
 
 static void write_agreement(FILE *to, const survey *here, const agreement *digests) {
     if (digests->differing_count > 0) {
-        html(
-            to,
-            "<div class=\"verdict bad\">A digest unlike the first of its case and size, in {}:<ul>",
-            count_text(digests->differing_count, "row").text);
+        html(to, "<div class=\"verdict bad\">Results that differ from the reference, in {}:<ul>",
+             count_text(digests->differing_count, "row").text);
         for (size_t i = 0; i < digests->differing_count && i < MAX_LISTED; i++) {
             html(to, "<li>{}</li>", result_row_name(digests->differing[i]).text);
         }
