@@ -209,7 +209,7 @@ const command run_command = {
     .example = "hitbench run\n"
                "hitbench run --filter 'sweep/.*obb' --size 65536 --threads 1 --out sweeps.json\n"
                "hitbench run --pairs my_pairs.jsonl --backend scalar,avx2\n"
-               "hitbench run --shard 2/4 --out results/2.json",
+               "hitbench run --shard 2/4 --out shard2.json",
     .options = options,
     .run = run,
 };

@@ -6,7 +6,9 @@
 #include "bench/cases/digest.h"
 #include "bench/cases/plan.h"
 #include "bench/cli/command.h"
+#include "bench/measure/topology.h"
 #include "bench/report/table.h"
+#include "bench/tune/tuning_file.h"
 #include "scenes/allocate.h"
 #include "scenes/movie/camera.h"
 #include "scenes/output_file.h"
@@ -15,7 +17,7 @@
 
 enum { DEFAULT_STEPS = 300, MAX_STEPS = 1000000000 };
 
-static struct { char *steps, *trace, *gltf, *backend, *threads, *size, *seed; } typed;
+static struct { char *steps, *trace, *gltf, *backend, *threads, *tuning, *size, *seed; } typed;
 
 typedef struct simulation {
     const char *name;
@@ -33,21 +35,43 @@ static bool check_outputs(const char *source, failure *why) {
     if (is_same_output(typed.trace, typed.gltf)) {
         return fail(why, "--trace and --gltf are both %s; give each its own file", typed.trace);
     }
-    return option_output("--trace", typed.trace, &source, 1, why) &&
-           option_output("--gltf", typed.gltf, &source, 1, why);
+    const char *const inputs[] = {source, typed.tuning};
+    const size_t count = sizeof inputs / sizeof *inputs;
+    return option_output("--trace", typed.trace, inputs, count, why) &&
+           option_output("--gltf", typed.gltf, inputs, count, why);
+}
+
+// --backend and --threads overrule the tuning file.
+static bool choose_tuning(hit_tuning *tuning, failure *why) {
+    tuning_file file = {0};
+    if (typed.tuning && !read_tuning_file(typed.tuning, this_topology()->processor, &file, why)) {
+        return false;
+    }
+    const hit_backend *backend = NULL;
+    uint64_t threads = file.tuning.threads > 1 ? (uint64_t)file.tuning.threads : 1;
+    if (!option_whole("--threads", typed.threads, 1, HIT_MAX_THREADS, &threads, why) ||
+        !option_backend(typed.backend, &backend, why)) {
+        return false;
+    }
+    *tuning = file.tuning;
+    tuning->threads = (int)threads;
+    for (int family = 0; backend && family < HIT_FAMILY_COUNT; family++) {
+        tuning->backend[family] = backend;
+    }
+    if (typed.tuning) {
+        bind_team(file.placement, tuning->threads);
+    }
+    return true;
 }
 
 static bool open_scene(simulation *self, failure *why) {
-    const hit_backend *backend = NULL;
-    uint64_t threads = 1, size = 0, seed = DEFAULT_SEED;
+    uint64_t size = 0, seed = DEFAULT_SEED;
     if (!option_whole("--steps", typed.steps, 0, MAX_STEPS, &self->steps, why) ||
-        !option_whole("--threads", typed.threads, 1, HIT_MAX_THREADS, &threads, why) ||
         !option_whole("--size", typed.size, 1, HIT_MAX_BODIES, &size, why) ||
         !option_whole("--seed", typed.seed, 0, UINT64_MAX, &seed, why) ||
-        !option_backend(typed.backend, &backend, why) || !check_outputs(self->name, why)) {
+        !check_outputs(self->name, why) || !choose_tuning(&self->tuning, why)) {
         return false;
     }
-    self->tuning = hit_tuning_with(backend, (int)threads);
     return scene_open(self->name, size, seed, &self->played, why) &&
            (scene_run_start(&self->played, &self->run, why) || fail_at(why, "%s", self->name));
 }
@@ -173,6 +197,7 @@ static const struct poptOption options[] = {
     {"backend", 0, POPT_ARG_STRING, &typed.backend, 0,
      "The backend that runs it (default: the widest); all give the same bits", "NAME"},
     {"threads", 0, POPT_ARG_STRING, &typed.threads, 0, "The most threads to use (default: 1)", "N"},
+    {"tuning", 0, POPT_ARG_STRING, &typed.tuning, 0, "The settings that tune wrote", "FILE"},
     POPT_TABLEEND};
 
 const command sim_command = {

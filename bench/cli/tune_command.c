@@ -19,6 +19,8 @@ static const struct poptOption options[] = {
     {"threads", 0, POPT_ARG_STRING, &given_threads, 0, "Use at most this many threads", "N"},
     {"filter", 0, POPT_ARG_STRING, &chosen.filter, 0, "Tune only on the cases whose name matches",
      "REGEX"},
+    {"size", 0, POPT_ARG_ARGV, &chosen.sizes, 0, "Tune at these sizes, with commas between",
+     "LIST"},
     {"scene", 0, POPT_ARG_STRING, &chosen.scene, 0, "Tune on your own scene", "FILE"},
     {"seed", 0, POPT_ARG_STRING, &chosen.seed, 0, "The workloads' seed", "N"},
     POPT_TABLEEND};

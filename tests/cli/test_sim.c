@@ -69,6 +69,21 @@ static void traces_are_the_same_on_any_backend_and_team(void **state) {
     }
 }
 
+static void a_tuning_file_chooses_the_backend_and_changes_no_result(void **state) {
+    (void)state;
+    scratch_write_scene("tuned.json",
+                        "{'hitbench_tuning': 1, 'threads': 2, 'cell_scale': 3, "
+                        "'families': {'step': {'backend': 'scalar', 'threads_from': 1}}}");
+    const outcome plain = run_hitbench("sim", "gas", "--size", "60", "--steps", "3");
+    const outcome tuned =
+        run_hitbench("sim", "gas", "--size", "60", "--steps", "3", "--tuning", "tuned.json");
+    assert_exit(tuned, 0);
+    assert_contains(tuned.err, "on scalar");
+    assert_string_equal(tuned.out, plain.out);
+    assert_refused(run_hitbench("sim", "gas", "--tuning", "tuned.json", "--trace", "tuned.json"),
+                   "overwrite");
+}
+
 static void characters_are_traced_copy_after_copy(void **state) {
     (void)state;
     scratch_write_scene("walker.json", "{'dt': 0.5, 'objects': [{'name': 'Hat', 'parent': 'Root', "
@@ -198,6 +213,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_player_falls_lands_and_slides),
         cmocka_unit_test(traces_are_the_same_on_any_backend_and_team),
+        cmocka_unit_test(a_tuning_file_chooses_the_backend_and_changes_no_result),
         cmocka_unit_test(characters_are_traced_copy_after_copy),
         cmocka_unit_test(the_movie_follows_the_trace),
         cmocka_unit_test(the_movie_shows_the_trousers_that_are_worn),

@@ -62,7 +62,8 @@ static void another_processors_file_works_with_warnings(void **state) {
 
 static void what_tune_writes_gives_scalars_results(void **state) {
     (void)state;
-    assert_exit(run_hitbench("tune", "--filter", "^slide$", "--budget", "0.5", "--out", "t.json"),
+    assert_exit(run_hitbench("tune", "--filter", "^slide$", "--size", "100", "--budget", "0.5",
+                             "--out", "t.json"),
                 0);
     const outcome result = run_hitbench("run", "--filter", "^slide$", "--size", "100", "--out",
                                         "r.json", "--tuning", "t.json");
@@ -70,6 +71,7 @@ static void what_tune_writes_gives_scalars_results(void **state) {
     assert_null(strstr(result.err, "another processor"));
     assert_refused(run_hitbench("tune", "--out", "absent/t.json"), "absent");
     assert_refused(run_hitbench("tune", "--budget", "0"), "--budget");
+    assert_refused(run_hitbench("tune", "--size", "4000000000"), "largest size");
 }
 
 int main(void) {
