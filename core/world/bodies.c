@@ -294,10 +294,21 @@ hit_status hit_body_set_gravity(hit_world *world, hit_body body, hit_vec3 gravit
     return status;
 }
 
+// A body that leaps far from its leaf makes that leaf overlap a good part of all the others. Saying
+// so now can spare the next step from finding out.
+static void note_leap(hit_world *world, int32_t index, hit_vec3 to) {
+    const hit_vec3 from = vec3_of(world->bodies.place[index]);
+    const float leap = fabsf(to.x - from.x) + fabsf(to.y - from.y) + fabsf(to.z - from.z);
+    if (leap > 32 * world->bodies.extent[index].w) {
+        world->census.wasted_box_tests += (size_t)world->census.stored / LEAF;
+    }
+}
+
 hit_status hit_body_set_position(hit_world *world, hit_body body, hit_vec3 position) {
     int32_t i = 0;
     const hit_status status = check_change(world, body, position, &i);
     if (status == HIT_OK) {
+        note_leap(world, i, position);
         set_xyz(&world->bodies.place[i], position);
     }
     return status;

@@ -113,7 +113,7 @@ static void release_all(const hit_allocator *allocator, const void *owner, const
 }
 
 static size_t with_room_to_grow(size_t needed, size_t capacity) {
-    const size_t grown = capacity + capacity / 4 + 2;
+    const size_t grown = capacity + capacity / 2 + 2;
     return needed > grown ? needed : grown;
 }
 

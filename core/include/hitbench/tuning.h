@@ -37,7 +37,7 @@ typedef struct hit_tuning {
     size_t threads_from[HIT_FAMILY_COUNT];        // jobs of fewer items stay on one thread
     int threads;                                  // OpenMP threads at most; default: one
     size_t chunk;     // the items of a batch that a thread takes at a time; default: an even share
-    float cell_scale; // the broad phase's cell size, as a multiple of its own choice
+    float cell_scale; // how far broad-phase cells swell before a re-sort; default: 1
 } hit_tuning;
 
 // Every family on one backend (NULL for the widest) and on up to `threads` threads.

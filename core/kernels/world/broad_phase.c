@@ -115,6 +115,7 @@ static void pair_with_neighbours(pair_search *self) {
     const box_block *boxes = self->queues.job->bodies.boxes;
     step_share *share = self->queues.share;
     int_store(self->neighbours + self->neighbour_count, int_splat(INT32_MAX));
+    share->box_tests += 4 * self->neighbour_count;
     size_t probes = self->probes.count;
     for (int32_t leaf = self->own.begin; leaf < self->own.end; leaf++) {
         const box around = box_at(self->own_node, (uint32_t)(leaf - self->own_node_start));
@@ -123,7 +124,7 @@ static void pair_with_neighbours(pair_search *self) {
         }
         int32_t places[NEIGHBOUR_BLOCKS * LEAF + LEAF];
         const size_t count = neighbours_of(self, leaf, around, places);
-        share->box_tests += 2 * count + self->neighbour_count / LEAF;
+        share->box_tests += 2 * count;
         for (size_t i = 0; i < count; i++) {
             // Only bodies within the other leaf's box can matter. Go by the leaf that has fewer.
             const int32_t other = self->neighbours[places[i]];

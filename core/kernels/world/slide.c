@@ -29,16 +29,20 @@ INLINE void read_hit(pair_walk *walk, void *context, limit *result) {
     const lane_mask due = both(pair.real, int_equal(state & ~PAIR_FIRM, self->call));
     self->time = pick(due, min(self->time, pair.terms.since), self->time);
 
+    const lane gap =
+        gap_after(pair.plane, minus(self->deep_shift, shift_at(job, partner, self->deep_time)));
+
+    // A partner that slides first may end up twice as far from its forecast as it has left to go.
     const lane_int lead =
         int_max(self->call - gather_ints(job->bodies.call, &pair.partners), int_splat(0));
     const lane unforeseen =
         mul(sum_of_magnitudes(partner.velocity), mul(to_float(lead), splat(job->dt * CALL_TICK)));
     const lane overlooked =
         pick(is_fixed(partner), splat(PLATFORM_STRIDE), splat(OVERLOOKED_MOTION));
-    self->must_wait = either(self->must_wait, both(pair.real, greater(unforeseen, overlooked)));
+    const lane_mask in_reach = less(gap, add(unforeseen, unforeseen));
+    self->must_wait =
+        either(self->must_wait, both(both(pair.real, in_reach), greater(unforeseen, overlooked)));
 
-    const lane gap =
-        gap_after(pair.plane, minus(self->deep_shift, shift_at(job, partner, self->deep_time)));
     const lane age = mul(sub(self->deep_time, pair.terms.since), splat(job->dt));
     const lane slid = mul(sum_of_magnitudes(minus(self->body.velocity, partner.velocity)), age);
     const lane_mask firm = both(pair.real, has_flag(state, PAIR_FIRM));
