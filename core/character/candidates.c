@@ -6,7 +6,7 @@
 
 static hit_status list_set_of(hit_crowd *crowd, hit_object object, connected_set *set) {
     return hit_list_set(crowd, hit_tuning_backend(NULL, HIT_FAMILY_GATHER),
-                        hit_set_top(crowd, object.index), set);
+                        hit_find_set_top(crowd, object.index), set);
 }
 
 static void find_winners(const hit_crowd *crowd, const connected_set *set,

@@ -2,11 +2,28 @@
 
 #include "kernels/character/character_kernels.h"
 
-uint32_t hit_set_top(const hit_crowd *crowd, uint32_t object) {
+void hit_inherit_set(hit_crowd *crowd, uint32_t object) {
+    node *own = node_at(crowd, object);
+    const node *parent = node_at(crowd, own->parent);
+    const uint32_t top = parent->collision ? parent->set_top : object;
+    own->set_top = own->collision ? top : 0;
+    own->skeleton_owner = own->bones ? object : parent->skeleton_owner;
+}
+
+static uint32_t nearest_skeleton(const hit_crowd *crowd, uint32_t object) {
+    while (object && !node_at(crowd, object)->bones) {
+        object = node_at(crowd, object)->parent;
+    }
+    return object;
+}
+
+uint32_t hit_find_set_top(hit_crowd *crowd, uint32_t object) {
     uint32_t top = 0;
     for (uint32_t at = object; node_at(crowd, at)->collision; at = node_at(crowd, at)->parent) {
         top = at;
     }
+    node_at(crowd, top)->set_top = top;
+    node_at(crowd, top)->skeleton_owner = nearest_skeleton(crowd, top);
     return top;
 }
 
@@ -16,13 +33,6 @@ static uint32_t next_in_set(const hit_crowd *crowd, uint32_t at, uint32_t top) {
         at = next_beside(crowd, at, top);
     }
     return at;
-}
-
-static uint32_t nearest_skeleton(const hit_crowd *crowd, uint32_t object) {
-    while (object && !node_at(crowd, object)->bones) {
-        object = node_at(crowd, object)->parent;
-    }
-    return object;
 }
 
 typedef struct roll {
@@ -38,10 +48,10 @@ static hit_status call_roll(hit_crowd *crowd, uint32_t top, roll *found) {
             return HIT_ERROR_OUT_OF_MEMORY;
         }
         found->members[found->member_count++] = at;
-        node *member = node_at(crowd, at);
-        member->skeleton_owner = at == top || member->bones
-                                     ? nearest_skeleton(crowd, at)
-                                     : node_at(crowd, member->parent)->skeleton_owner;
+        if (at != top) {
+            hit_inherit_set(crowd, at);
+        }
+        const node *member = node_at(crowd, at);
         for (size_t i = 0; i < member->collision->asset_count; i++) {
             found->shape_count += asset_at(crowd, member->collision->assets[i].index)->count;
         }
@@ -102,10 +112,8 @@ static int32_t joint_object(const hit_crowd *crowd, uint32_t holder, uint32_t nu
     if (number == 0 || !bones || number > bones->count) {
         return (int32_t)holder;
     }
-    const hit_object joint = bones->joints[number - 1];
-    const bool here =
-        IS_LIVE(crowd->objects, joint) && node_at(crowd, joint.index)->character == own->character;
-    return (int32_t)(here ? joint.index : holder);
+    const uint32_t joint = index_beside(crowd, own, bones->joints[number - 1]);
+    return (int32_t)(joint ? joint : holder);
 }
 
 void hit_shape_joints(const hit_crowd *crowd, const set_shape *shape, int32_t *joint,

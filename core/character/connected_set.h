@@ -18,9 +18,13 @@ typedef struct connected_set {
     const uint32_t *won; // word w of shape i is at w * count + i
 } connected_set;
 
-// The highest object of the set, or 0 if this one has no component.
-uint32_t hit_set_top(const hit_crowd *crowd, uint32_t object);
+// Works out an object's `set_top` and `skeleton_owner` from its parent's.
+void hit_inherit_set(hit_crowd *crowd, uint32_t object);
 
+// The highest object of the set, or 0 if this one has no component. It needs no survey.
+uint32_t hit_find_set_top(hit_crowd *crowd, uint32_t object);
+
+// `top` comes from a survey or from hit_find_set_top.
 hit_status hit_list_set(hit_crowd *crowd, const hit_backend *backend, uint32_t top,
                         connected_set *set);
 

@@ -35,7 +35,9 @@ typedef struct node {
     bool swung;   // a chain moves it
     bool carries; // a collider that a chain moves follows it or a descendant
 
-    uint32_t skeleton_owner; // worked out when its connected set is listed
+    // Worked out then too, and when its connected set is listed.
+    uint32_t set_top;        // the highest object of that set, or 0 if it has no component
+    uint32_t skeleton_owner; // the nearest object that has a skeleton, from itself upwards
 } node;
 
 typedef struct asset_record {
@@ -50,7 +52,9 @@ typedef struct sight {
     hit_object object;
     uint32_t *groups;
     size_t group_count;
-    uint32_t view; // in its character's rig
+
+    // Worked out when the rig is built. Sights with one set and one list of groups share a view.
+    uint32_t set_top, view;
 } sight;
 
 typedef struct chain_joint {
@@ -154,6 +158,13 @@ static inline character *character_of(const hit_crowd *crowd, uint32_t object) {
     return character_at(crowd, node_at(crowd, object)->character);
 }
 
+// The object's index if it is part of the same character as `own`, or else 0.
+static inline uint32_t index_beside(const hit_crowd *crowd, const node *own, hit_object object) {
+    const bool beside = IS_LIVE(crowd->objects, object) &&
+                        node_at(crowd, object.index)->character == own->character;
+    return beside ? object.index : 0;
+}
+
 // The joint record of an object that a chain turns.
 static inline chain_joint *joint_of(const hit_crowd *crowd, const node *turned) {
     return &chain_at(crowd, turned->turned_by)->joints[turned->joint_number];
@@ -205,9 +216,9 @@ void hit_drop_cloth(hit_crowd *crowd, uint32_t index);
 // sheets.c
 void hit_sheets_set_step(hit_crowd *crowd, float dt);
 
-// outfit.c: view i + 1 is what sights[i] sees. The character's `swung` flags must be current.
-hit_status hit_gather_outfit(hit_crowd *crowd, const hit_tuning *tuning, uint32_t owner,
-                             const sight *sights, size_t sight_count, gathered *result);
+// outfit.c: view i + 1 is what sights[i] sees. They come from a survey, which sorts them by set.
+hit_status hit_gather_outfit(hit_crowd *crowd, const hit_tuning *tuning, const sight *sights,
+                             size_t sight_count, gathered *result);
 
 // rig.c. Dropping a rig first saves the state of its chains. Do so before changing its tree.
 hit_status hit_refresh_rig(hit_crowd *crowd, const hit_tuning *tuning, uint32_t index);

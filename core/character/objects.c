@@ -187,7 +187,7 @@ hit_status hit_object_set_skeleton(hit_crowd *crowd, hit_object object, const hi
     }
     hit_release(&crowd->allocator, node_at(crowd, object.index)->bones);
     node_at(crowd, object.index)->bones = made;
-    character_of(crowd, object.index)->must_gather = true;
+    hit_drop_rig(crowd, character_of(crowd, object.index));
     return HIT_OK;
 }
 

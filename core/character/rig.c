@@ -157,7 +157,6 @@ static void fill_attachments(const hit_crowd *crowd, const schedule *plan, const
 
 // Objects that were made together lie together. Equipment that came later is left out.
 static void find_objects(const schedule *plan, character *owner) {
-
     owner->object_span = 0;
     for (size_t i = 0; i < plan->task_count; i++) {
         const uint32_t after_root = plan->tasks[i].object - owner->root;
@@ -218,7 +217,7 @@ hit_status hit_refresh_rig(hit_crowd *crowd, const hit_tuning *tuning, uint32_t 
     // Other colliders need no other order of work, unless some ride on chains.
     if (owner->compiled && !owner->has_riders) {
         RETURN_ON_ERROR(
-            hit_gather_outfit(crowd, tuning, index, owner->sights, owner->sight_count, &result));
+            hit_gather_outfit(crowd, tuning, owner->sights, owner->sight_count, &result));
         wear(crowd, owner, &result);
         if (!result.has_riders) {
             return HIT_OK;
@@ -227,8 +226,7 @@ hit_status hit_refresh_rig(hit_crowd *crowd, const hit_tuning *tuning, uint32_t 
     hit_drop_rig(crowd, owner);
     schedule plan;
     RETURN_ON_ERROR(hit_survey(crowd, owner->root, &plan));
-    RETURN_ON_ERROR(
-        hit_gather_outfit(crowd, tuning, index, plan.sights, plan.sight_count, &result));
+    RETURN_ON_ERROR(hit_gather_outfit(crowd, tuning, plan.sights, plan.sight_count, &result));
     hit_order_tasks(crowd, &result.worn.colliders, &plan);
     const hit_status status = build(crowd, &plan, owner);
     if (status == HIT_OK) {

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "character/connected_set.h"
+
 static int compare(size_t a, size_t b) { return (a > b) - (a < b); }
 static uint32_t later(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
@@ -12,8 +14,7 @@ typedef struct user {
 
 static int by_sight(const void *left, const void *right) {
     const sight *a = ((const user *)left)->sees, *b = ((const user *)right)->sees;
-    int order = compare(a->object.index, b->object.index);
-    order = order ? order : compare(a->object.generation, b->object.generation);
+    int order = compare(a->set_top, b->set_top);
     order = order ? order : compare(a->group_count, b->group_count);
     for (size_t i = 0; !order && i < a->group_count; i++) {
         order = compare(a->groups[i], b->groups[i]);
@@ -21,9 +22,10 @@ static int by_sight(const void *left, const void *right) {
     return order;
 }
 
-static hit_status add_user(hit_crowd *crowd, sight *sees, size_t *count) {
+static hit_status add_user(hit_crowd *crowd, const node *holder, sight *sees, size_t *count) {
+    sees->set_top = node_at(crowd, index_beside(crowd, holder, sees->object))->set_top;
     sees->view = 0;
-    if (IS_NONE(sees->object) || sees->group_count == 0) {
+    if (!sees->set_top || sees->group_count == 0) {
         return HIT_OK;
     }
     user *users = scratch_for(crowd, SCRATCH_USERS, *count + 1, sizeof *users);
@@ -53,11 +55,7 @@ static hit_status number_views(hit_crowd *crowd, size_t user_count, schedule *pl
 // A centre's move must be known before any chain swings, so one that swings hands over to its
 // nearest ancestor that does not.
 uint32_t hit_centre_of(const hit_crowd *crowd, const chain_record *chain) {
-    uint32_t centre = chain->centre.index;
-    if (!IS_LIVE(crowd->objects, chain->centre) ||
-        character_of(crowd, centre) != character_of(crowd, chain->joints[0].object)) {
-        return 0;
-    }
+    uint32_t centre = index_beside(crowd, node_at(crowd, chain->joints[0].object), chain->centre);
     while (node_at(crowd, centre)->swung) {
         centre = node_at(crowd, centre)->parent;
     }
@@ -73,7 +71,7 @@ static hit_status survey_chain(hit_crowd *crowd, chain_record *chain, size_t *us
     }
     plan->joint_count += chain->count;
     plan->has_links = plan->has_links || chain->link_out;
-    return add_user(crowd, &chain->sees, user_count);
+    return add_user(crowd, node_at(crowd, chain->joints[0].object), &chain->sees, user_count);
 }
 
 hit_status hit_survey(hit_crowd *crowd, uint32_t root, schedule *plan) {
@@ -84,6 +82,7 @@ hit_status hit_survey(hit_crowd *crowd, uint32_t root, schedule *plan) {
             return HIT_ERROR_OUT_OF_MEMORY;
         }
         plan->tasks[plan->task_count++].object = at;
+        hit_inherit_set(crowd, at);
         node *each = node_at(crowd, at);
         each->swung = each->turned_by || node_at(crowd, each->parent)->swung;
         each->carries = false;
@@ -98,7 +97,7 @@ hit_status hit_survey(hit_crowd *crowd, uint32_t root, schedule *plan) {
         }
         for (uint32_t cloth = each->first_cloth; cloth; cloth = cloth_at(crowd, cloth)->next) {
             plan->cloth_count++;
-            RETURN_ON_ERROR(add_user(crowd, &cloth_at(crowd, cloth)->sees, &user_count));
+            RETURN_ON_ERROR(add_user(crowd, each, &cloth_at(crowd, cloth)->sees, &user_count));
         }
     }
     return number_views(crowd, user_count, plan);

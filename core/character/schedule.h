@@ -14,7 +14,7 @@ typedef struct task {
 // It lies in the crowd's scratch space.
 typedef struct schedule {
     task *tasks;
-    sight *sights; // the different ones
+    sight *sights; // the different ones, sorted by connected set
     size_t task_count, sight_count;
     size_t cloth_count, joint_count, centre_count;
     uint32_t riders_round;

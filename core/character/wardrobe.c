@@ -97,7 +97,7 @@ hit_status hit_copy_sight(hit_crowd *crowd, const hit_collides_with *from, sight
     for (size_t i = 0; i < from->group_count; i++) {
         groups[i] = from->groups[i].index;
     }
-    *to = (sight){from->object, groups, from->group_count, 0};
+    *to = (sight){from->object, groups, .group_count = from->group_count};
     return HIT_OK;
 }
 
@@ -140,9 +140,15 @@ hit_status hit_object_set_collision(hit_crowd *crowd, hit_object object,
     RETURN_ON_ERROR(CHECK_HANDLE(crowd, objects, object));
     component *made = NULL;
     RETURN_ON_ERROR(collision ? make_component(crowd, collision, &made) : HIT_OK);
-    hit_drop_component(crowd, node_at(crowd, object.index));
-    node_at(crowd, object.index)->collision = made;
-    character_of(crowd, object.index)->must_gather = true;
+    node *holder = node_at(crowd, object.index);
+    character *owner = character_of(crowd, object.index);
+    // A component that comes or goes joins or parts connected sets, and so the views of a rig.
+    if (!made != !holder->collision) {
+        hit_drop_rig(crowd, owner);
+    }
+    hit_drop_component(crowd, holder);
+    holder->collision = made;
+    owner->must_gather = true;
     return HIT_OK;
 }
 

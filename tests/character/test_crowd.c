@@ -127,6 +127,47 @@ static void colliders_follow_the_wearers_joints_and_their_scale(void **state) {
     assert_near(gap(found[3].placed.position, (hit_vec3){11, 0, 0}), 0, 1e-6);
 }
 
+static size_t colliders_after_a_frame(hit_crowd *crowd) {
+    run_frames(crowd, 1);
+    return hit_crowd_count(crowd).colliders;
+}
+
+// Each strand has a component of its own, as when every one is a piece of equipment.
+static void strands_of_one_set_share_one_list_of_its_colliders(void **state) {
+    (void)state;
+    enum { STRANDS = 500 };
+    ledger books = {0};
+    const hit_allocator allocator = allocator_of(&books);
+    hit_crowd *crowd = NULL;
+    assert_ok(hit_crowd_create(&allocator, &crowd));
+    const hit_group group = group_of(crowd, 0);
+    const hit_spring spring = hit_spring_defaults();
+    const hit_object head = add_object(crowd, NO_OBJECT, (hit_vec3){0});
+    for (int i = 0; i < STRANDS; i++) {
+        const hit_object piece = add_object(crowd, head, (hit_vec3){0});
+        wear(crowd, piece, (hit_collider){.kind = HIT_COLLIDER_SPHERE}, 0, i == 0);
+        add_strand(crowd, piece, (hit_vec3){1, 0, 0}, (hit_vec3){0, -1, 0}, 1,
+                   (hit_chain_def){.springs = &spring, .collides_with = {piece, &group, 1}});
+    }
+    assert_int_equal(colliders_after_a_frame(crowd), STRANDS);
+    assert_ok(hit_object_set_collision(crowd, head, &(hit_collision){0}));
+    assert_int_equal(colliders_after_a_frame(crowd), 1);
+
+    const size_t bytes_with_one = books.bytes;
+    const hit_tagged_shape ball = {{.kind = HIT_COLLIDER_SPHERE}, .tags = {{1}}};
+    hit_asset balls[STRANDS];
+    for (int i = 0; i < STRANDS; i++) {
+        assert_ok(hit_asset_create(crowd, &ball, 1, &balls[i]));
+    }
+    assert_ok(hit_object_set_collision(crowd, head, &(hit_collision){balls, STRANDS, 2, false}));
+    assert_int_equal(colliders_after_a_frame(crowd), STRANDS);
+    assert_true(books.bytes - bytes_with_one < sizeof(uint32_t) * STRANDS * STRANDS);
+
+    assert_ok(hit_object_set_collision(crowd, head, NULL));
+    assert_int_equal(colliders_after_a_frame(crowd), STRANDS);
+    hit_crowd_destroy(crowd);
+}
+
 // Only one allocation fails, so a call that changed nothing succeeds the second time.
 #define RETRY(call) assert_ok((call) == HIT_OK ? HIT_OK : (call))
 
@@ -222,6 +263,7 @@ int main(void) {
         cmocka_unit_test(the_hosts_rounding_mode_changes_no_bit),
         cmocka_unit_test(an_update_reports_its_stages_and_gathers_only_what_changed),
         crowd_test(colliders_follow_the_wearers_joints_and_their_scale),
+        cmocka_unit_test(strands_of_one_set_share_one_list_of_its_colliders),
         cmocka_unit_test(running_out_of_memory_changes_nothing_and_leaks_nothing),
         crowd_test(bad_calls_change_nothing),
         cmocka_unit_test(a_troupe_names_the_part_at_fault),
