@@ -10,6 +10,7 @@
 #include "scenes/scene_file.h"
 #include "scenes/text.h"
 #include "scenes/troupe.h"
+#include "scenes/vector.h"
 #include "scenes/vrm/vrm.h"
 
 enum { DEFAULT_BODY_COUNT = 1000 };
@@ -48,6 +49,28 @@ static bool parse_either(const char *name, const char *bytes, size_t size, scene
     return valid;
 }
 
+static bool is_scale_in_range(const troupe *players, size_t object) {
+    hit_matrix world = {0};
+    hit_objects_world(troupe_crowd(players), &troupe_objects(players, 0)[object], &world, 1);
+    const float most = 1.001F * HIT_MAX_COORDINATE; // a rotation may round it up
+    return vec_length(world.x) <= most && vec_length(world.y) <= most &&
+           vec_length(world.z) <= most;
+}
+
+// Scales multiply down a tree, and would soon overflow. This names an object where that starts.
+static bool check_scales(const troupe *players, const cast *characters, failure *why) {
+    for (size_t i = 0; i < characters->object_count; i++) {
+        const cast_object *object = &characters->objects[i];
+        if (object->parent != CAST_NONE && !is_scale_in_range(players, i) &&
+            is_scale_in_range(players, object->parent)) {
+            return fail(why,
+                        "object \"%s\": its scale times its ancestors' is past the limit of %g",
+                        excerpt_of(object->name).text, (double)HIT_MAX_COORDINATE);
+        }
+    }
+    return true;
+}
+
 // Faults such as a cycle of parents show when the characters are put together.
 static bool try_characters(const char *name, scene *opened, failure *why) {
     if (opened->characters.object_count == 0) {
@@ -60,11 +83,9 @@ static bool try_characters(const char *name, scene *opened, failure *why) {
     opened->characters.dt = opened->bodies.dt;
     opened->copies = 1;
     troupe *trial = troupe_create(&opened->characters, 1, why);
-    if (!trial) {
-        return fail_at(why, "%s", name);
-    }
+    const bool sound = trial && check_scales(trial, &opened->characters, why);
     troupe_destroy(trial);
-    return true;
+    return sound || fail_at(why, "%s", name);
 }
 
 bool scene_parse(const char *name, const char *bytes, size_t size, scene *opened, failure *why) {

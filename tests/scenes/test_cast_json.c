@@ -82,6 +82,9 @@ static const char *const faults[][2] = {
     {"{'objects': [{'colision': {}}]}", "did you mean 'collision'?"},
     {"{'objects': [{'collision': {'priority': 1.5}}]}", "priority is 1.5"},
     {"{'objects': [{'animation': {'axis': [0, 0, 0]}}]}", "animation.axis is zero"},
+    {"{'objects': [{'parent': 'B'}, {'name': 'B', 'parent': 'A', 'scale': [1, 2000, 1]}, "
+     "{'name': 'A', 'scale': 1000}]}",
+     "object 'B': its scale times its ancestors"},
     {"{'objects': [{}], 'dt': 2}", "dt is 2"},
     {SHAPE("'name': 'n', " BALL), "assets.x[0] ('n') has no tag"},
     {SHAPE("'tags': [], " BALL), "has no tag"},
