@@ -34,9 +34,10 @@ void timeline_begin_group(timeline *self, const char *name, int threads) {
 }
 
 static void add_slice(timeline *self, hit_span span) {
-    // Whole nanoseconds keep a slice from poking out of its frame, which viewers reject.
+    // Viewers drop a slice that partly overlaps another. Stages abut, so each ends a nanosecond
+    // early, in case a viewer rounds the next one's start down.
     const double begin = round((span.begin - self->origin) * 1e9);
-    const double end = round((span.end - self->origin) * 1e9);
+    const double end = fmax(begin, round((span.end - self->origin) * 1e9) - 1);
     json_t *lanes = span.lanes_offered
                         ? json_pack("{sI sI}", "lanes_used", (json_int_t)span.lanes_used,
                                     "lanes_offered", (json_int_t)span.lanes_offered)
