@@ -23,8 +23,7 @@ void *hit_allocate(const hit_allocator *allocator, size_t count, size_t item_byt
         return NULL;
     }
     bytes = (bytes / CACHE_LINE + 1) * CACHE_LINE;
-    return allocator->allocate ? allocator->allocate(allocator->owner, bytes)
-                               : from_heap(bytes);
+    return allocator->allocate ? allocator->allocate(allocator->owner, bytes) : from_heap(bytes);
 }
 
 void hit_release(const hit_allocator *allocator, void *memory) {

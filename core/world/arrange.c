@@ -183,7 +183,7 @@ static void arrange_on_team(worker *self, void *context) {
     const item_range own = hit_team_share(self, job->stored, LEAF);
     quad *const records[] = {bodies->place,    bodies->rotation, bodies->size,  bodies->extent,
                              bodies->velocity, bodies->gravity,  bodies->force, bodies->previous};
-    for (size_t i = 0; i < sizeof records / sizeof *records; i++) {
+    for (size_t i = 0; i < sizeof records / sizeof(quad *); i++) {
         reorder(self, job, own, records[i], sizeof(quad));
     }
     reorder(self, job, own, bodies->tag, sizeof(int32_t));

@@ -25,7 +25,9 @@ static hit_body_def troublemaker(uint64_t seed, size_t number) {
     random_stream random = random_start(seed, 0, number);
     hit_body_def def = hit_body_defaults(random_shape(&random, (hit_shape_kind)(number % 3)));
     def.shape.position = random_in_ball(&random, number % 97 == 0 ? 9e5F : 9);
-    def.velocity = random_in_ball(&random, number % 13 == 0 ? 900 : number % 8 == 0 ? 0 : 6);
+    def.velocity = random_in_ball(&random, number % 13 == 0  ? 900.0F
+                                           : number % 8 == 0 ? 0.0F
+                                                             : 6.0F);
     def.scale = number % 67 == 0 ? 9 : number % 11 == 0 ? 0.03F : number % 43 == 0 ? 0 : 1;
     def.mass = random_between(&random, 0.1F, 10);
     def.gravity = random_in_ball(&random, 10);
