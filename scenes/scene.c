@@ -4,14 +4,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "scenes/cast_json/cast_json.h"
-#include "scenes/crowd_cast.h"
-#include "scenes/glb.h"
+#include "scenes/base/text.h"
+#include "scenes/base/vector.h"
+#include "scenes/characters/cast_json/cast_json.h"
+#include "scenes/characters/crowd_cast.h"
+#include "scenes/characters/troupe.h"
+#include "scenes/characters/vrm/vrm.h"
+#include "scenes/files/glb.h"
 #include "scenes/scene_file.h"
-#include "scenes/text.h"
-#include "scenes/troupe.h"
-#include "scenes/vector.h"
-#include "scenes/vrm/vrm.h"
 
 enum { DEFAULT_BODY_COUNT = 1000 };
 

@@ -1,8 +1,8 @@
 // One way in for everything that can be run: built-in scenes, scene files and avatars.
 #pragma once
 
-#include "scenes/body_scene.h"
-#include "scenes/cast.h"
+#include "scenes/bodies/body_scene.h"
+#include "scenes/characters/cast.h"
 
 // Either part may be empty. Both have the same time step.
 typedef struct scene {

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "scenes/allocate.h"
-#include "scenes/body_json.h"
-#include "scenes/json_text.h"
-#include "scenes/plain_json.h"
-#include "scenes/shape_json.h"
-#include "scenes/text.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
+#include "scenes/bodies/body_json.h"
+#include "scenes/files/json_text.h"
+#include "scenes/files/plain_json.h"
+#include "scenes/files/shape_json.h"
 
 enum { NEWEST_VERSION = 1 };
 

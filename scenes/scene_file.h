@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-#include "scenes/body_scene.h"
-#include "scenes/input_file.h"
+#include "scenes/bodies/body_scene.h"
+#include "scenes/files/input_file.h"
 
 #define MAX_SCENE_BYTES MEBIBYTES(1024)
 #define MAX_BODY_BYTES MEBIBYTES(1)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 bool scene_run_start(const scene *played, scene_run *run, failure *why) {
     const cast *characters = &played->characters;

@@ -1,8 +1,8 @@
 // A scene in motion, with its state laid out in arrays for whoever traces or draws it.
 #pragma once
 
+#include "scenes/characters/troupe.h"
 #include "scenes/scene.h"
-#include "scenes/troupe.h"
 
 typedef struct scene_run {
     const scene *scene; // must outlive the run

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "scenes/decimal.h"
+#include "scenes/base/decimal.h"
 
 // JSON cannot spell what absurd scales overflow to.
 static char *write_number(char *to, float value) {

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-// cmocka's macro would hide scenes/failure.h's function. Tests use fail_msg.
+// cmocka's macro would hide scenes/base/failure.h's function. Tests use fail_msg.
 #undef fail
 #undef fail_msg
 #define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench/cases/digest.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 // As a float it is a NaN, and as a flag it is neither 0 nor 1.
 enum { SPOILED_BYTE = 0xff };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/cases/case.h"
-#include "scenes/columns.h"
+#include "scenes/base/columns.h"
 
 // The default sizes fit the first cache, fit the second, and are too many for a branch predictor to
 // learn. The golden size leaves a partial vector on every backend.

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 typedef struct bench_case bench_case;
 

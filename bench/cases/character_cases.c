@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "bench/cases/digest.h"
-#include "scenes/allocate.h"
-#include "scenes/crowd_cast.h"
-#include "scenes/random.h"
-#include "scenes/troupe.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/random.h"
+#include "scenes/characters/crowd_cast.h"
+#include "scenes/characters/troupe.h"
 
 enum { FOR_CHANGES = 420 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/cases/case.h"
-#include "scenes/cast.h"
+#include "scenes/characters/cast.h"
 
 // A run of a characters/* case is this many updates, from rest.
 enum { UPDATES_PER_RUN = 20 };

@@ -4,8 +4,8 @@
 
 #include "bench/cases/character_cases.h"
 #include "bench/cases/digest.h"
-#include "scenes/allocate.h"
-#include "scenes/crowd_cast.h"
+#include "scenes/base/allocate.h"
+#include "scenes/characters/crowd_cast.h"
 
 enum { COMPONENTS = 1 + CROWD_SLOTS };
 

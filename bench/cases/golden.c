@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "bench/cases/catalogue.h"
-#include "scenes/allocate.h"
-#include "scenes/input_file.h"
-#include "scenes/output_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/input_file.h"
+#include "scenes/files/output_file.h"
 
 static const golden_row built_in[] = {
 #include "golden_rows.inc"

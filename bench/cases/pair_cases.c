@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "bench/cases/batch_case.h"
-#include "scenes/allocate.h"
-#include "scenes/input_file.h"
-#include "scenes/pair_batch.h"
-#include "scenes/pair_file.h"
-#include "scenes/pair_workload.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/input_file.h"
+#include "scenes/pairs/pair_batch.h"
+#include "scenes/pairs/pair_file.h"
+#include "scenes/pairs/pair_workload.h"
 
 // A case's variant.
 typedef struct pair_source {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/cases/case.h"
-#include "scenes/shape_pair.h"
+#include "scenes/pairs/shape_pair.h"
 
 case_list pair_cases(void);
 

@@ -1,8 +1,8 @@
 // A size counts particles. An item is one test: a particle against one of the 24 colliders.
 #include "bench/cases/batch_case.h"
 #include "bench/cases/character_cases.h"
-#include "scenes/allocate.h"
-#include "scenes/particle_workload.h"
+#include "scenes/base/allocate.h"
+#include "scenes/characters/particle_workload.h"
 
 typedef struct particle_state {
     batch_outputs outputs;

@@ -3,9 +3,9 @@
 #include <hitbench/response.h>
 
 #include "bench/cases/batch_case.h"
-#include "scenes/allocate.h"
-#include "scenes/pair_workload.h"
-#include "scenes/shape_json.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/shape_json.h"
+#include "scenes/pairs/pair_workload.h"
 
 static void print_input(FILE *to, const char *name, hit_vec3_out vectors, size_t index) {
     fprintf(to, "  %s: ", name);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "bench/cases/digest.h"
-#include "scenes/allocate.h"
-#include "scenes/body_figures.h"
+#include "scenes/base/allocate.h"
+#include "scenes/bodies/body_figures.h"
 
 enum { VERIFIED_STEPS = 600 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/cases/case.h"
-#include "scenes/body_figures.h"
+#include "scenes/bodies/body_figures.h"
 
 // A run is this many steps, from the state that the scene's warm steps reach.
 enum { STEPS_PER_RUN = 30 };

@@ -5,9 +5,9 @@
 #include "bench/cases/character_cases.h"
 #include "bench/cases/pair_cases.h"
 #include "bench/cases/step_cases.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
 #include "scenes/scene.h"
-#include "scenes/text.h"
 
 struct user_cases {
     scene opened;

@@ -5,7 +5,7 @@
 #include "bench/cases/golden.h"
 #include "bench/cases/plan.h"
 #include "bench/report/progress.h"
-#include "scenes/text.h"
+#include "scenes/base/text.h"
 
 static hit_tuning reference_tuning(void) { return hit_tuning_with(hit_backend_at(0), 1); }
 

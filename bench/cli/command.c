@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/output_file.h"
-#include "scenes/text.h"
+#include "scenes/base/text.h"
+#include "scenes/files/output_file.h"
 
 #define COMMAND_ADDRESS(name) &(name),
 static const command *const commands[] = {EACH_COMMAND(COMMAND_ADDRESS) NULL};

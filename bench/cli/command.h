@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #include "command_list.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 typedef enum exit_code {
     EXIT_FINE,

@@ -7,8 +7,8 @@
 #include "bench/compare/executables.h"
 #include "bench/compare/files.h"
 #include "bench/compare/output.h"
-#include "scenes/allocate.h"
-#include "scenes/output_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/output_file.h"
 
 static struct {
     char *threshold, *budget, *metric, *format;

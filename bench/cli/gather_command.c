@@ -5,11 +5,11 @@
 #include "bench/cases/plan.h"
 #include "bench/cli/command.h"
 #include "bench/report/table.h"
-#include "scenes/allocate.h"
-#include "scenes/cast_json/names.h"
-#include "scenes/gathering.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
+#include "scenes/characters/cast_json/names.h"
+#include "scenes/characters/gathering.h"
 #include "scenes/scene.h"
-#include "scenes/text.h"
 
 static struct {
     char *object, *step;

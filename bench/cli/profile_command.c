@@ -7,8 +7,8 @@
 #include "bench/profile/profile_report.h"
 #include "bench/report/progress.h"
 #include "bench/report/run_context.h"
-#include "scenes/allocate.h"
-#include "scenes/output_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/output_file.h"
 
 static char *trace_path, *frames_text;
 static int as_json;

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "bench/cli/command.h"
-#include "scenes/allocate.h"
-#include "scenes/decimal.h"
-#include "scenes/pair_batch.h"
-#include "scenes/pair_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/decimal.h"
+#include "scenes/pairs/pair_batch.h"
+#include "scenes/pairs/pair_file.h"
 
 static char *backend_name;
 

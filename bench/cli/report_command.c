@@ -3,8 +3,8 @@
 #include "bench/cli/command.h"
 #include "bench/report/csv.h"
 #include "bench/report/page/page.h"
-#include "scenes/output_file.h"
-#include "scenes/text.h"
+#include "scenes/base/text.h"
+#include "scenes/files/output_file.h"
 
 static char *out_path, *format_name;
 

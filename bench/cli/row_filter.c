@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 struct row_filter {
     const selectors *chosen;

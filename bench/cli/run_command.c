@@ -11,7 +11,7 @@
 #include "bench/report/run_context.h"
 #include "bench/report/run_table.h"
 #include "bench/tune/tuning_file.h"
-#include "scenes/output_file.h"
+#include "scenes/files/output_file.h"
 
 #define DEFAULT_OUT "hitbench-results.json"
 

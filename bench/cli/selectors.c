@@ -8,8 +8,8 @@
 #include "bench/peers/peers.h"
 #include "bench/report/results.h"
 #include "bench/tune/tuning_file.h"
-#include "scenes/allocate.h"
-#include "scenes/text.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
 
 selectors given_selectors;
 

@@ -9,7 +9,7 @@
 #include "bench/compare/protocol.h"
 #include "bench/measure/paired.h"
 #include "bench/report/run_context.h"
-#include "scenes/text.h"
+#include "scenes/base/text.h"
 
 typedef struct server {
     plan *selected;      // NULL if the selectors were refused

@@ -9,10 +9,10 @@
 #include "bench/measure/topology.h"
 #include "bench/report/table.h"
 #include "bench/tune/tuning_file.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
+#include "scenes/files/output_file.h"
 #include "scenes/movie/camera.h"
-#include "scenes/output_file.h"
-#include "scenes/text.h"
 #include "scenes/trace.h"
 
 enum { DEFAULT_STEPS = 300, MAX_STEPS = 1000000000 };

@@ -6,7 +6,7 @@
 #include "bench/measure/topology.h"
 #include "bench/report/format.h"
 #include "bench/tune/search.h"
-#include "scenes/output_file.h"
+#include "scenes/files/output_file.h"
 
 static selectors chosen;
 static char *given_out, *given_budget, *given_threads;

@@ -7,7 +7,7 @@
 #include "bench/cli/selectors.h"
 #include "bench/report/progress.h"
 #include "bench/report/table.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 static char *golden_path;
 

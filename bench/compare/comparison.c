@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 const char *side_name(pair_side side) { return side == BASE ? "BASE" : "HEAD"; }
 

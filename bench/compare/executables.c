@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 typedef struct word_list {
     const char **words;

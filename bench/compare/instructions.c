@@ -9,8 +9,8 @@
 
 #include "bench/compare/executables.h"
 #include "bench/compare/protocol.h"
-#include "scenes/allocate.h"
-#include "scenes/input_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/input_file.h"
 
 typedef struct counter {
     pair_side side;

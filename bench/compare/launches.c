@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "bench/compare/executables.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 // Every launch of a file shares its cached pages, so no number of launches averages out where they
 // lie. Two copies of one executable differ by up to about this much.

@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 #include "bench/compare/protocol.h"
-#include "scenes/allocate.h"
-#include "scenes/input_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/input_file.h"
 
 static const double GREETING_SECONDS = 20;
 

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 typedef struct remote remote;
 

@@ -9,7 +9,7 @@
 #include "bench/measure/topology.h"
 #include "bench/report/table.h"
 #include "kernels/kernel_set.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 enum { MAX_LEVELS = 6, LEAST_RUNS = 3, LEAST_MEMORY_BYTES = 256 << 20 };
 

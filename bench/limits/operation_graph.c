@@ -5,7 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 // A constant's operands hold its bits, and a load's its address and the bits that it found.
 typedef struct node_key {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "bench/limits/peak_kernels.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 enum { CACHE_LINE = 64, LEAST_TRIES = 3 };
 

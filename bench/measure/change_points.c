@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "bench/measure/statistics.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 enum { SHORTEST_LEVEL = FEWEST_TIMES / 2 };
 static const double RISK = 0.05; // of any false step, over all series

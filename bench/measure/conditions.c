@@ -8,8 +8,8 @@
 
 #include "bench/measure/topology.h"
 #include "build_facts.h"
-#include "scenes/allocate.h"
-#include "scenes/input_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/input_file.h"
 
 // The text of a small system file, for the caller to free; empty if it cannot be read.
 static char *system_text(const char *folder, const char *name) {

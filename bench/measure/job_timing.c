@@ -7,7 +7,7 @@
 
 #include "bench/measure/timing.h"
 #include "bench/peers/peers.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 // What becomes one row.
 typedef struct contender {

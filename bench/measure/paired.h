@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bench/cases/case.h"
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 
 typedef enum pair_side { BASE, HEAD, SIDES } pair_side;
 

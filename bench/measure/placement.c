@@ -7,7 +7,7 @@
 
 #include "bench/measure/conditions.h"
 #include "bench/measure/topology.h"
-#include "scenes/text.h"
+#include "scenes/base/text.h"
 
 // In groups of alternatives. The third is in the order of core_kind.
 enum { CORES, SMT, COMPACT, SPREAD, ANY, PERFORMANCE, EFFICIENCY, NONE, WORD_COUNT };

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 typedef enum core_kind { PERFORMANCE_FIRST, PERFORMANCE_ONLY, EFFICIENCY_ONLY } core_kind;
 

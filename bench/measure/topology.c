@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/input_file.h"
-#include "scenes/json_text.h"
-#include "scenes/text.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
+#include "scenes/files/input_file.h"
+#include "scenes/files/json_text.h"
 
 // Kinds of core whose speeds are closer than this differ by binning, not by design.
 static const double LEAST_HYBRID_RATIO = 1.15;

@@ -4,7 +4,7 @@
 #include <hitbench/character_particles.h>
 #include <hitbench/queries.h>
 
-#include "scenes/body_scene.h"
+#include "scenes/bodies/body_scene.h"
 
 // A peer's contact or sweep. Peers find a contact only for shapes that touch, so either may miss.
 typedef struct peer_answer {

@@ -4,7 +4,7 @@
 
 #include "bench/cases/pair_cases.h"
 #include "bench/peers/twins.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 #define AGREED_COSINE 0.996F // of 5 degrees
 

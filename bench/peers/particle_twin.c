@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "bench/peers/twins.h"
-#include "scenes/allocate.h"
-#include "scenes/particle_workload.h"
+#include "scenes/base/allocate.h"
+#include "scenes/characters/particle_workload.h"
 
 typedef struct particle_twin {
     const particle_adapter *adapter;

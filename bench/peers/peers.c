@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "bench/peers/twins.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 const char *const peer_names[PEER_COUNT] = {"jolt", "box3d", "bullet", "fcl", "ode", "mujoco"};
 

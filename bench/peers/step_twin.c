@@ -7,7 +7,7 @@
 
 #include "bench/cases/step_cases.h"
 #include "bench/peers/twins.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 // A peer needs about a second for a step of 100,000 bodies, so large scenes take fewer steps.
 enum { LARGE_SCENE = 20000, LARGE_SCENE_STEPS = 5 };

@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 const counter_kind hardware_counters[HARDWARE_COUNTERS] = {
     [CYCLES] = {"cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 // The type and config of perf_event_open(2).
 typedef struct counter_kind {

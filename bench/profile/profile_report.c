@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "bench/report/table.h"
-#include "scenes/text.h"
+#include "scenes/base/text.h"
 
 static double ratio(double part, double whole) { return whole > 0 ? part / whole : NAN; }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/measure/statistics.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 enum {
     FEWEST_FRAMES = 100, // for a 99th percentile that is not the worst

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/troupe.h"
+#include "scenes/base/allocate.h"
+#include "scenes/characters/troupe.h"
 
 // A span's beginning or end.
 typedef struct edge {

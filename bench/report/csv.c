@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/text.h"
+#include "scenes/base/text.h"
 
 // An apostrophe keeps a spreadsheet from reading the text as a formula.
 static void write_text(FILE *to, const char *text) {

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "bench/cli/command.h"
-#include "scenes/allocate.h"
-#include "scenes/text.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
 
 bool option_format(const char *text, output_format *format, failure *why) {
     static const char *const names[] = {"table", "markdown", "json"};

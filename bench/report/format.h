@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "bench/report/table.h"
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 typedef enum output_format { FORMAT_TABLE, FORMAT_MARKDOWN, FORMAT_JSON } output_format;
 

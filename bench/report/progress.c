@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "bench/report/table.h"
-#include "scenes/text.h"
+#include "scenes/base/text.h"
 
 static int shown_width;
 

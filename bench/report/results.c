@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "bench/measure/statistics.h"
-#include "scenes/allocate.h"
-#include "scenes/fields.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/fields.h"
 
 void results_free(results *self) {
     for (size_t i = 0; i < self->row_count; i++) {

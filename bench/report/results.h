@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 enum { RESULTS_VERSION = 1, MAX_RESULT_FIGURES = 12, MAX_SHARDS = 1024 };
 

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/fields.h"
-#include "scenes/input_file.h"
-#include "scenes/json_text.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/fields.h"
+#include "scenes/files/input_file.h"
+#include "scenes/files/json_text.h"
 
 enum { MAX_FILE_MEBIBYTES = 512 };
 

@@ -1,7 +1,7 @@
 #include "bench/report/results.h"
 
-#include "scenes/allocate.h"
-#include "scenes/output_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/output_file.h"
 
 static json_t *identity_json(const result_row *row) {
     return allocated(json_pack("{ss ss sI ss si si}", "name", result_row_name(row).text, "case",

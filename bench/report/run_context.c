@@ -8,7 +8,7 @@
 #include "bench/measure/conditions.h"
 #include "bench/peers/peers.h"
 #include "build_facts.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 json_t *build_json(void) {
     return allocated(json_pack("{ss ss sI sb ss ss ss}", "hitbench_version", hit_version(),

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/text.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
 
 typedef struct cell {
     char *text; // NULL ends a row

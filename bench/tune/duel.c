@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "bench/cases/verification.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 static const double DUEL_RISK = 0.05;
 enum { MOST_SAMPLES = 24 };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 enum {
     MOST_DOUBLINGS = 2, // above a family's default threads_from, at which threads are still tried

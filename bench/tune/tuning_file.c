@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "bench/cli/command.h"
-#include "scenes/fields.h"
-#include "scenes/input_file.h"
-#include "scenes/json_text.h"
-#include "scenes/text.h"
+#include "scenes/base/text.h"
+#include "scenes/files/fields.h"
+#include "scenes/files/input_file.h"
+#include "scenes/files/json_text.h"
 
 enum { TUNING_VERSION = 1 };
 static const char VERSION_KEY[] = "hitbench_tuning";

@@ -3,10 +3,10 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "scenes/allocate.h"
-#include "scenes/gathering.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/vector.h"
+#include "scenes/characters/gathering.h"
 #include "scenes/movie/gltf_document.h"
-#include "scenes/vector.h"
 
 #define BONE_RADIUS 0.006F
 #define LARGEST_OPAQUE_RADIUS 0.4F

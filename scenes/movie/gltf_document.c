@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/glb.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/glb.h"
 
 #define DUMP_FLAGS (JSON_COMPACT | JSON_REAL_PRECISION(9))
 

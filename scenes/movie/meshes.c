@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "scenes/vector.h"
+#include "scenes/base/vector.h"
 
 #define QUARTER_TURN 1.5707964F
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 #define MAX_MOVIE_FRAMES 1000000U
 #define MAX_MOVIE_ACTORS 200000U

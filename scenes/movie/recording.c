@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/vector.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/vector.h"
 
 // Things of no size still get a speck, so that they can be seen.
 #define THINNEST 0.002F

@@ -1,7 +1,7 @@
 // An actor becomes the node with its index. A sheet is a skin with a joint for each of its points.
 #include <stdlib.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 #include "scenes/movie/gltf_document.h"
 #include "scenes/movie/meshes.h"
 

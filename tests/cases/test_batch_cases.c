@@ -5,7 +5,7 @@
 #include "bench/cases/catalogue.h"
 #include "bench/cases/pair_cases.h"
 #include "bench/cases/response_cases.h"
-#include "scenes/pair_json.h"
+#include "scenes/pairs/pair_json.h"
 #include "tests/cli/program.h"
 
 enum { SIZE = 203, FAULTY_ITEM = 77 };

@@ -5,7 +5,7 @@
 
 #include <hitbench/character_motion.h>
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 #include "tests/oracle/colliders.h"
 
 #define FRAME (1.0F / 60)

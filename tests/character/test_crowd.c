@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "bench/cases/digest.h"
-#include "scenes/crowd_cast.h"
-#include "scenes/troupe.h"
+#include "scenes/characters/crowd_cast.h"
+#include "scenes/characters/troupe.h"
 
 static uint64_t digest_of_first_copy(const troupe *players, const cast *figure) {
     hit_matrix worlds[256];

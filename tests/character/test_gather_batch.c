@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 typedef struct batch {
     hit_wardrobes in;

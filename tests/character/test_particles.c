@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "scenes/allocate.h"
-#include "scenes/particle_workload.h"
+#include "scenes/base/allocate.h"
+#include "scenes/characters/particle_workload.h"
 
 // A push that ends in touch and is as long as the overlap was deep is a shortest way out.
 static void check_push(const hit_collider *collider, hit_vec3 start, float radius) {

@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/pair_file.h"
-#include "scenes/pair_workload.h"
-#include "scenes/shape_json.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/shape_json.h"
+#include "scenes/pairs/pair_file.h"
+#include "scenes/pairs/pair_workload.h"
 #include "tests/cli/program.h"
 
 #define BALL "{\"shape\": \"sphere\", \"radius\": 1}"

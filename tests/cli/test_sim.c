@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/glb.h"
-#include "scenes/input_file.h"
-#include "scenes/json_text.h"
-#include "scenes/shape_json.h"
+#include "scenes/files/glb.h"
+#include "scenes/files/input_file.h"
+#include "scenes/files/json_text.h"
+#include "scenes/files/shape_json.h"
 #include "tests/scenes/scene_text.h"
 
 static const char player[] = SOURCE_DIR "/scenes/examples/player.json";

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "bench/report/results.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 #include "tests/cli/program.h"
 #include "tests/measure/noise.h"
 

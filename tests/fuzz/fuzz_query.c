@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/json_text.h"
-#include "scenes/pair_file.h"
+#include "scenes/files/json_text.h"
+#include "scenes/pairs/pair_file.h"
 #include "tests/fuzz/support.h"
 
 static bool is_unit(hit_vec3 v) { return fabsf(v.x * v.x + v.y * v.y + v.z * v.z - 1) < 1e-4F; }

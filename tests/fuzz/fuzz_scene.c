@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/body_json.h"
-#include "scenes/cast_json/cast_json.h"
-#include "scenes/json_text.h"
+#include "scenes/bodies/body_json.h"
+#include "scenes/characters/cast_json/cast_json.h"
+#include "scenes/files/json_text.h"
 #include "scenes/scene_file.h"
 #include "tests/fuzz/support.h"
 

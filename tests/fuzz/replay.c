@@ -1,7 +1,7 @@
 // Stands in for libFuzzer: runs a target on the files that it is given.
 #include <stdlib.h>
 
-#include "scenes/input_file.h"
+#include "scenes/files/input_file.h"
 #include "tests/fuzz/support.h"
 
 int main(int argc, char **argv) {

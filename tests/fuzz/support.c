@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
 #include "scenes/scene_run.h"
-#include "scenes/text.h"
 
 void abort_with(const char *claim, const char *file, int line) {
     fprintf(stderr, "%s:%d: not true: %s\n", file, line, claim);

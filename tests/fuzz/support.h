@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "scenes/failure.h"
+#include "scenes/base/failure.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

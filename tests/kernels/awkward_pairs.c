@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 
 static hit_vec3 step(hit_vec3 from, hit_vec3 along, float by) {
     return (hit_vec3){from.x + along.x * by, from.y + along.y * by, from.z + along.z * by};

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "lanes/float_mode.h"
-#include "scenes/pair_batch.h"
-#include "scenes/random.h"
+#include "scenes/base/random.h"
+#include "scenes/pairs/pair_batch.h"
 #include "tests/kernels/awkward_pairs.h"
 
 enum { PAIRS = 700, LONGEST_TAIL = 35, UNTOUCHED = 0x5A };

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "scenes/pair_file.h"
-#include "scenes/pair_workload.h"
+#include "scenes/pairs/pair_file.h"
+#include "scenes/pairs/pair_workload.h"
 #include "tests/kernels/awkward_pairs.h"
 #include "tests/oracle/judge.h"
 

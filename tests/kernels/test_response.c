@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "scenes/pair_workload.h"
+#include "scenes/pairs/pair_workload.h"
 
 enum { MEETINGS = 403 };
 

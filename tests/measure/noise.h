@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 
 // A standard normal deviate, by Box and Muller's method.
 static inline double random_normal(random_stream *stream) {

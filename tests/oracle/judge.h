@@ -2,7 +2,7 @@
 // the pair's scale, and a normal must give the gap to 2e-4 of it.
 #pragma once
 
-#include "scenes/shape_pair.h"
+#include "scenes/pairs/shape_pair.h"
 
 // What is wrong with the answers, or NULL.
 const char *fault_of_pair(const shape_pair *pair);

@@ -6,7 +6,7 @@
 #include "bench/cases/catalogue.h"
 #include "bench/cases/pair_cases.h"
 #include "bench/peers/twins.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 #include "tests/cli/program.h"
 
 enum { PAIRS = 200, SEED = 7, MISTAKES = 3 };

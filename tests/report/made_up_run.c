@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 #include "tests/cli/program.h"
 
 static void add_row(results *run, result_row like, const char *backend, int threads, double ns) {

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "scenes/allocate.h"
-#include "scenes/input_file.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/input_file.h"
 #include "tests/cli/program.h"
 #include "tests/report/made_up_run.h"
 

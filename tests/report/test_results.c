@@ -5,7 +5,7 @@
 #include "bench/report/results.h"
 #include "bench/report/run_table.h"
 #include "bench/report/table.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 #include "tests/cli/program.h"
 
 static void add_row(results *run, const char *backend, int threads, const double times[3]) {

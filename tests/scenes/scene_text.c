@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/vector.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/vector.h"
 
 char *with_double_quotes(const char *text) {
     char *json = allocated(strdup(text));

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/decimal.h"
-#include "scenes/random.h"
+#include "scenes/base/decimal.h"
+#include "scenes/base/random.h"
 #include "tests/test.h"
 
 enum { TRIALS = 20000 };

@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/fields.h"
-#include "scenes/input_file.h"
-#include "scenes/json_text.h"
+#include "scenes/base/allocate.h"
+#include "scenes/files/fields.h"
+#include "scenes/files/input_file.h"
+#include "scenes/files/json_text.h"
 #include "tests/cli/program.h"
 
 static void assert_not_json(const char *text, size_t size, const char *message) {

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "scenes/output_file.h"
+#include "scenes/files/output_file.h"
 #include "tests/cli/program.h"
 
 static output_file *start_writing(const char *name, const char *text) {

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "scenes/pair_workload.h"
+#include "scenes/pairs/pair_workload.h"
 #include "tests/oracle/oracle.h"
 #include "tests/test.h"
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 #include "scenes/scene_file.h"
 #include "tests/cli/program.h"
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/text.h"
+#include "scenes/base/text.h"
 #include "tests/test.h"
 
 static void assert_made_safe(const char *text, const char *expected) {

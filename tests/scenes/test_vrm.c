@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/allocate.h"
-#include "scenes/glb.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/vector.h"
+#include "scenes/files/glb.h"
 #include "scenes/scene_run.h"
-#include "scenes/vector.h"
 #include "tests/scenes/scene_text.h"
 
 // A head, with hair that forks after its first bone.

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 #include "bench/cases/digest.h"
-#include "scenes/allocate.h"
-#include "scenes/body_figures.h"
-#include "scenes/random.h"
+#include "scenes/base/allocate.h"
+#include "scenes/base/random.h"
+#include "scenes/bodies/body_figures.h"
 #include "tests/ledger.h"
 #include "tests/oracle/oracle.h"
 #include "tests/world/yard.h"

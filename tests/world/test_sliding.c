@@ -1,7 +1,7 @@
 // One body among fixed ones.
 #include <math.h>
 
-#include "scenes/random.h"
+#include "scenes/base/random.h"
 #include "tests/world/yard.h"
 
 #define DEGREE 0.01745329252F

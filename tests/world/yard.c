@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 #include "tests/oracle/oracle.h"
 
 static int open_yard(void **state, hit_shape_kind kind) {

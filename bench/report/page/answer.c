@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "bench/report/page/sections.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 enum { MAX_LISTED = 10 };
 

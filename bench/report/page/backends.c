@@ -4,7 +4,7 @@
 #include "bench/cases/batch_case.h"
 #include "bench/peers/twins.h"
 #include "bench/report/page/sections.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 static void open_backend_figure(section *part, figure description, const survey *here) {
     figure_open(part, description);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/text.h"
+#include "scenes/base/text.h"
 
 static void write_text(FILE *to, const char *text) {
     char *visible = safe_text(text);

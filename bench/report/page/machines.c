@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "bench/report/page/sections.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 // Charts have room for this many; the list has them all.
 enum { MAX_CHARTED_MACHINES = 8 };

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "bench/report/page/sections.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 #include "page_assets.inc"
 

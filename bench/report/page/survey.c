@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bench/cases/catalogue.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 #define HEADLINE_SIZE 65536.0
 

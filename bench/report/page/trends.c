@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "bench/report/page/sections.h"
-#include "scenes/allocate.h"
+#include "scenes/base/allocate.h"
 
 // For a machine; the table of change points has them all.
 enum { MAX_STEPPED_CHARTS = 24 };
