@@ -31,7 +31,8 @@ static void add_family(table *rows, const tuning_found *found, hit_family family
     const estimate change = found->change[family];
     table_cell(rows, "%s", hit_family_name(family));
     table_cell(rows, "%s", hit_backend_name(hit_tuning_backend(tuning, family)));
-    table_cell(rows, "%s", tuning->threads > 1 ? with_commas(from).text : "never");
+    const bool threaded = tuning->threads > 1 && from < THREADS_NEVER;
+    table_cell(rows, "%s", threaded ? with_commas(from).text : "never");
     if (isinf(change.margin)) {
         table_cell(rows, "not measured");
     } else {

@@ -261,10 +261,13 @@ static void recheck_threads_from(search *self, double end) {
 tuning_found search_settings(arena *ring, const plan *work, int most_threads, double budget) {
     search self = {.ring = ring, .work = work, .most_threads = most_threads};
     self.found.settings.tuning.threads = 1;
+    list_trials(&self);
     for (hit_family family = 0; family < HIT_FAMILY_COUNT; family++) {
         self.found.change[family].margin = INFINITY;
+        // A team that other families earn says nothing about one that is not timed.
+        self.found.settings.tuning.threads_from[family] =
+            self.families[family].count > 0 ? 0 : THREADS_NEVER;
     }
-    list_trials(&self);
     const double start = omp_get_wtime();
 
     for_each_family(&self, start + 0.25 * budget, choose_backend);

@@ -7,6 +7,9 @@
 
 #include "bench/measure/placement.h"
 
+// A `threads_from` that no job reaches.
+#define THREADS_NEVER ((size_t)1 << 31)
+
 typedef struct tuning_file {
     hit_tuning tuning;
     placement placement;

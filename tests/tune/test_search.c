@@ -84,6 +84,15 @@ static void slight_or_lucky_gains_keep_the_default(void **state) {
     assert_true(found.settings.tuning.cell_scale == 0);
 }
 
+static void families_that_were_not_timed_get_no_threads(void **state) {
+    (void)state;
+    bool differs = true;
+    hit_tuning tuning = search((landscape){1, 1, 0, false}, &differs).settings.tuning;
+    tuning.threads = 2;
+    assert_int_equal(hit_tuning_threads(&tuning, HIT_FAMILY_STEP, 1000000), 2);
+    assert_int_equal(hit_tuning_threads(&tuning, HIT_FAMILY_SWEEP, 1000000), 1);
+}
+
 static void a_setting_that_changes_the_digest_stops_the_search(void **state) {
     (void)state;
     bool differs = false;
@@ -96,6 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_gains_are_found),
         cmocka_unit_test(slight_or_lucky_gains_keep_the_default),
+        cmocka_unit_test(families_that_were_not_timed_get_no_threads),
         cmocka_unit_test(a_setting_that_changes_the_digest_stops_the_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
