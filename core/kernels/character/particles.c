@@ -11,24 +11,38 @@ INLINE particle particles_at(particle_block block, size_t at) {
     return (particle){load_vec3(block.position + at, block.stride), load(block.radius + at)};
 }
 
-// Which vectors touch is anyone's guess, so the scan lists them instead of branching.
+// The vectors that hold a near particle. Which they are is anyone's guess, so a scan lists them
+// instead of branching.
+typedef struct shortlist {
+    lane_mask near[MAX_PARTICLE_BLOCK / LANES];
+    uint32_t at[MAX_PARTICLE_BLOCK / LANES];
+} shortlist;
+
+// Returns the list's new length.
+INLINE size_t scan(hit_collider_kind kind, const ready_collider *collider, particle_block block,
+                   size_t first, size_t count, shortlist *list, size_t length) {
+    for (size_t i = 0; i < count; i += LANES) {
+        const lane_mask near = is_near(kind, collider, particles_at(block, first + i));
+        list->near[length] = near;
+        list->at[length] = (uint32_t)(first + i);
+        length += any(near);
+    }
+    return length;
+}
+
 INLINE void push_block_as(hit_collider_kind kind, const ready_collider *shared,
                           particle_block block, bool *touched) {
     const ready_collider collider = *shared;
-    uint32_t near[MAX_PARTICLE_BLOCK / LANES];
-    size_t near_count = 0;
-    for (size_t row = 0, left = block.count; left > 0; row += block.row_step) {
-        const size_t count = left < ROW ? left : ROW;
-        for (size_t at = row; at < row + count; at += LANES) {
-            near[near_count] = (uint32_t)at;
-            near_count += any(is_near(kind, &collider, particles_at(block, at)));
-        }
-        left -= count;
+    shortlist list;
+    size_t length = 0, row = 0;
+    for (size_t left = block.count / ROW; left > 0; left--, row += block.row_step) {
+        length = scan(kind, &collider, block, row, ROW, &list, length);
     }
-    for (size_t i = 0; i < near_count; i++) {
-        const particle p = particles_at(block, near[i]);
-        const push out = pushed(kind, &collider, p, is_near(kind, &collider, p));
-        store_vec3(block.position + near[i], block.stride,
+    length = scan(kind, &collider, block, row, block.count % ROW, &list, length);
+    for (size_t i = 0; i < length; i++) {
+        const particle p = particles_at(block, list.at[i]);
+        const push out = pushed(kind, &collider, p, list.near[i]);
+        store_vec3(block.position + list.at[i], block.stride,
                    vec3_pick(out.touching, out.position, p.position));
         *touched |= any(out.touching);
     }

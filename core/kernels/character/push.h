@@ -3,6 +3,7 @@
 
 #include "kernels/character/affine.h"
 #include "kernels/character/ready_collider.h"
+#include "kernels/pairs/sphere_obb.h"
 
 typedef struct particle {
     vec3 position;
@@ -27,10 +28,8 @@ INLINE frame box_axes(const ready_collider *box) {
     return (frame){vec3_of(box->axis.unit), vec3_of(box->box_y.unit), vec3_of(box->box_z.unit)};
 }
 
-// How far a point in the box's frame lies beyond each pair of faces.
-INLINE vec3 beyond_faces(const ready_collider *box, vec3 local) {
-    return minus(vec3_absolute(local),
-                 vec3_splat(box->axis.length, box->box_y.length, box->box_z.length));
+INLINE vec3 box_half_extents(const ready_collider *box) {
+    return vec3_splat(box->axis.length, box->box_y.length, box->box_z.length);
 }
 
 // How far from the centre or axis a particle that is kept inside may go.
@@ -46,8 +45,8 @@ INLINE lane_mask is_near(hit_collider_kind kind, const ready_collider *collider,
         return less(dot(offset, axis), p.radius);
     }
     if (kind == HIT_COLLIDER_OBB) {
-        const vec3 beyond = beyond_faces(collider, into_frame(box_axes(collider), offset));
-        return less_equal(length_squared(vec3_max(beyond, vec3_splat(0, 0, 0))), square(p.radius));
+        const vec3 local = into_frame(box_axes(collider), offset);
+        return is_within(positive_part(beyond_faces(local, box_half_extents(collider))), p.radius);
     }
     if (!is_ball(kind)) {
         const lane along = clamp(dot(offset, axis), zero(), splat(collider->axis.length));
@@ -60,17 +59,8 @@ INLINE lane_mask is_near(hit_collider_kind kind, const ready_collider *collider,
 
 INLINE way_out out_of_box(const ready_collider *box, vec3 offset, lane radius) {
     const frame axes = box_axes(box);
-    const vec3 local = into_frame(axes, offset), beyond = beyond_faces(box, local);
-    const lane nearest = largest_of(beyond), one = splat(1.0F);
-    const lane_mask by_x = equal(beyond.x, nearest), by_y = unless(equal(beyond.y, nearest), by_x);
-    const vec3 face = {keep(by_x, one), keep(by_y, one), keep(invert(either(by_x, by_y)), one)};
-
-    const vec3 outside = vec3_max(beyond, vec3_splat(0, 0, 0));
-    const lane squared = length_squared(outside), distance = root(squared);
-    const lane_mask within = less(squared, splat(TINY_SQUARE));
-    const vec3 normal = vec3_pick(within, face, scaled(outside, reciprocal(distance)));
-    return (way_out){out_of_frame(axes, mirrored(normal, local)),
-                     sub(radius, pick(within, nearest, distance))};
+    const contact centre = point_box_contact(into_frame(axes, offset), box_half_extents(box));
+    return (way_out){out_of_frame(axes, centre.normal), sub(radius, centre.separation)};
 }
 
 // A round collider is a row of spheres. This is the way from the one whose surface is nearest.
@@ -82,15 +72,14 @@ typedef struct from_sphere {
 INLINE from_sphere from_nearest_sphere(hit_collider_kind kind, const ready_collider *collider,
                                        vec3 offset) {
     if (is_ball(kind)) {
-        return (from_sphere){direction_of(offset, vec3_splat(0, 1, 0)), splat(collider->radius)};
+        return (from_sphere){direction_of(offset, upward()), splat(collider->radius)};
     }
     const bool tapered = kind == HIT_COLLIDER_TAPERED_CAPSULE;
     const ready_taper *taper = &collider->taper;
     const vec3 axis = vec3_of(collider->axis.unit);
     const lane height = dot(offset, axis);
-    vec3 radial = minus(offset, scaled(axis, height));
-    // Beside the axis, rounding is all that is left, and it must not point along the axis.
-    radial = minus(radial, scaled(axis, dot(radial, axis)));
+    // Beside the axis, one pass leaves only rounding, which must not point along the axis.
+    const vec3 radial = off_axis(off_axis(offset, axis), axis);
 
     const lane lean = tapered ? mul(root(length_squared(radial)), splat(-taper->tangent)) : zero();
     const lane rise = clamp(lean, sub(height, splat(collider->axis.length)), height);
@@ -121,7 +110,7 @@ INLINE way_out way_out_of(hit_collider_kind kind, const ready_collider *collider
     }
     const from_sphere sphere = from_nearest_sphere(kind, collider, offset);
     if (keeps_inside(kind)) {
-        return (way_out){vec3_flip_sign(sphere.away.unit, splat(-1.0F)),
+        return (way_out){vec3_negate(sphere.away.unit),
                          sub(sphere.away.length, room_inside(collider, p.radius))};
     }
     return (way_out){sphere.away.unit, sub(add(sphere.radius, p.radius), sphere.away.length)};
