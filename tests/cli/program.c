@@ -1,6 +1,7 @@
 #include "tests/cli/program.h"
 
 #include <ftw.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,12 +68,16 @@ const char *scratch_read(const char *name) {
 
 outcome run_in_child(void (*start)(const char **words), const char **words) {
     const char *inside = scratch_path(".");
+    // LLVM's OpenMP puts a forked child back on the processors that its parent started with.
+    cpu_set_t processors;
+    assert_int_equal(sched_getaffinity(0, sizeof processors, &processors), 0);
     fflush(NULL);
     const pid_t child = fork();
     assert_true(child >= 0);
     if (child == 0) {
-        if (chdir(inside) == 0 && freopen("/dev/null", "r", stdin) &&
-            freopen(".stdout", "w", stdout) && freopen(".stderr", "w", stderr)) {
+        if (sched_setaffinity(0, sizeof processors, &processors) == 0 && chdir(inside) == 0 &&
+            freopen("/dev/null", "r", stdin) && freopen(".stdout", "w", stdout) &&
+            freopen(".stderr", "w", stderr)) {
             start(words);
         }
         _exit(127);

@@ -136,7 +136,7 @@ static void history_finds_the_commit_on_the_machine_that_stepped(void **state) {
     assert_int_equal(mkdir(scratch_path("runs"), 0755), 0);
     assert_refused(run_hitbench("history", "runs"), "no .json result files");
     for (int i = 0; i < 12; i++) {
-        char commit[16], name[32];
+        char commit[32], name[32];
         snprintf(commit, sizeof commit, "commit%d", i);
         const made_up runs[] = {{.shard = 1},
                                 {.shard = 2, .slowdown = i < 7 ? 0 : 0.2},

@@ -192,6 +192,14 @@ static void every_overlapping_pair_is_a_contact_once(void **state) {
         (refusals)++;                                                                              \
     }
 
+// Newcomers gather in mobs of their own, as one dense mob would be slow to step.
+static hit_body_def newcomer(size_t number) {
+    hit_body_def def = troublemaker(50, number);
+    const size_t mob_number = 1 + number / 100;
+    def.shape.position.x += 100 * (float)mob_number;
+    return def;
+}
+
 static void running_out_of_memory_changes_nothing(void **state) {
     (void)state;
     ledger book = {0};
@@ -206,14 +214,14 @@ static void running_out_of_memory_changes_nothing(void **state) {
         replace_some(&poor, round);
         replace_some(&rich, round);
         for (size_t i = 0; i < 150; i++) {
-            const hit_body_def def = troublemaker(round + 50, i);
+            const hit_body_def def = newcomer(round * 150 + i);
             UNTIL_IT_FITS(&poor, book, failed_adds, hit_world_add(poor.yard.world, &def, NULL))
             put(&rich.yard, def);
         }
         assert_int_equal(digest_of(&poor), digest_of(&rich));
     }
-    for (size_t i = 0; i < 1000; i++) {
-        put(&rich.yard, troublemaker(60, i));
+    for (size_t i = 600; i < 1600; i++) {
+        put(&rich.yard, newcomer(i));
     }
     advance(&rich.yard, 1);
     UNTIL_IT_FITS(&poor, book, failed_copies, hit_world_copy(poor.yard.world, rich.yard.world))
