@@ -28,6 +28,7 @@ typedef struct node {
     uint32_t first_cloth;
     component *collision;
     skeleton *bones;
+    bool newcomer; // it has not been posed under its present parent
 
     // Worked out when the rig is built.
     uint32_t ready_round, depth; // when it is in the world, and its depth in that round's poses
@@ -203,6 +204,9 @@ static inline uint32_t next_in_tree(const hit_crowd *crowd, uint32_t at, uint32_
     const uint32_t child = node_at(crowd, at)->first_child;
     return child ? child : next_beside(crowd, at, top);
 }
+
+// objects.c: the local transform, with any turn that a chain gave it.
+hit_transform hit_turned_local(const hit_crowd *crowd, uint32_t object);
 
 // wardrobe.c
 void hit_drop_component(hit_crowd *crowd, node *holder);

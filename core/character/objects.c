@@ -28,6 +28,7 @@ static hit_status character_under(hit_crowd *crowd, uint32_t parent, uint32_t *i
 static void attach(hit_crowd *crowd, uint32_t object, uint32_t parent, uint32_t owner) {
     hit_drop_rig(crowd, character_at(crowd, owner));
     node *child = node_at(crowd, object), *above = node_at(crowd, parent);
+    child->newcomer = true;
     if (parent) {
         child->parent = parent;
         child->previous_sibling = above->last_child;
@@ -145,17 +146,21 @@ hit_status hit_objects_set_local(hit_crowd *crowd, const hit_object *objects,
     return HIT_OK;
 }
 
+hit_transform hit_turned_local(const hit_crowd *crowd, uint32_t object) {
+    hit_transform local = *local_at(crowd, object);
+    if (node_at(crowd, object)->turned_by) {
+        const hit_quat turn = unit_quat(placement_at(crowd, object)->turn);
+        local.rotation = unit_quat(quat_product(local.rotation, turn));
+    }
+    return local;
+}
+
 hit_status hit_objects_local(const hit_crowd *crowd, const hit_object *objects,
                              hit_transform *locals, size_t count) {
     RETURN_ON_ERROR(check_objects(crowd, objects, locals, count));
     const float_mode host = enter_float_mode();
     for (size_t i = 0; i < count; i++) {
-        const uint32_t index = objects[i].index;
-        locals[i] = *local_at(crowd, index);
-        if (node_at(crowd, index)->turned_by) {
-            const hit_quat turn = unit_quat(placement_at(crowd, index)->turn);
-            locals[i].rotation = unit_quat(quat_product(locals[i].rotation, turn));
-        }
+        locals[i] = hit_turned_local(crowd, objects[i].index);
     }
     leave_float_mode(host);
     return HIT_OK;

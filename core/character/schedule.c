@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "character/connected_set.h"
+#include "character/space.h"
 
 static int compare(size_t a, size_t b) { return (a > b) - (a < b); }
 static uint32_t later(uint32_t a, uint32_t b) { return a > b ? a : b; }
@@ -135,6 +136,23 @@ static void mark_carriers(hit_crowd *crowd, int32_t rider) {
     }
 }
 
+// Carriers meet a rider where it was an update earlier. One that has just been attached was
+// somewhere else, or nowhere, so it is put where it would have been. A centre keeps its old place,
+// from which its chains follow it. The tasks must still be parents first.
+static void place_newcomers(hit_crowd *crowd, const schedule *plan) {
+    for (size_t i = 0; i < plan->task_count; i++) {
+        const uint32_t object = plan->tasks[i].object;
+        node *each = node_at(crowd, object);
+        each->newcomer = each->newcomer || node_at(crowd, each->parent)->newcomer;
+        if (each->newcomer && !each->centre_number) {
+            const hit_transform turned = hit_turned_local(crowd, object);
+            const hit_matrix local = matrix_of(&turned);
+            placement_at(crowd, object)->world =
+                matrix_product(&placement_at(crowd, each->parent)->world, &local);
+        }
+    }
+}
+
 static int by_turn(const void *left, const void *right) {
     const task *a = left, *b = right;
     int order = compare(a->round, b->round);
@@ -151,6 +169,10 @@ void hit_order_tasks(hit_crowd *crowd, const worn_colliders *colliders, schedule
     plan->riders_round = assign_rounds(crowd, plan);
     if (plan->riders_round) {
         assign_rounds(crowd, plan);
+        place_newcomers(crowd, plan);
+    }
+    for (size_t i = 0; i < plan->task_count; i++) {
+        node_at(crowd, plan->tasks[i].object)->newcomer = false;
     }
     qsort(plan->tasks, plan->task_count, sizeof *plan->tasks, by_turn);
 }

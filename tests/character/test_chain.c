@@ -83,6 +83,34 @@ static void a_chain_meets_a_collider_on_another_chain_where_it_is_now(void **sta
     assert_true(touches > 1);
 }
 
+// The cage is too roomy to touch the chain, unless it is met at the origin or on the shelf.
+static void equipment_put_on_a_chain_is_not_met_where_it_came_from(void **state) {
+    hit_crowd *crowd = *state;
+    const hit_collider cage = {HIT_COLLIDER_INSIDE_SPHERE, .radius = 2};
+    const hit_group group = group_of(crowd, 0);
+    const hit_spring spring = hit_spring_defaults();
+    for (int from_shelf = 0; from_shelf < 2; from_shelf++) {
+        const hit_object body = add_object(crowd, NO_OBJECT, (hit_vec3){10, 0, 0});
+        const hit_object shelf = add_object(crowd, NO_OBJECT, (hit_vec3){0, 0, 10});
+        const strand hair =
+            add_strand(crowd, body, origin, (hit_vec3){0, -0.3F, 0}, 1,
+                       (hit_chain_def){.springs = &spring, .collides_with = {body, &group, 1}});
+        const hit_object stocked = add_object(crowd, shelf, origin);
+        run_frames(crowd, 3);
+        const hit_vec3 before = position_of(crowd, hair.tip);
+
+        const hit_object clip = from_shelf ? stocked : add_object(crowd, hair.joints[0], origin);
+        assert_ok(hit_object_set_parent(crowd, clip, hair.joints[0]));
+        const hit_object path[] = {body, hair.joints[0], clip};
+        for (size_t i = 0; i < 3; i++) {
+            assert_ok(hit_object_set_collision(crowd, path[i], &(hit_collision){0}));
+        }
+        wear(crowd, add_object(crowd, clip, origin), cage, 0, 0);
+        run_frames(crowd, 1);
+        assert_true(gap(position_of(crowd, hair.tip), before) < 1e-5);
+    }
+}
+
 static void each_chain_meets_only_its_own_groups(void **state) {
     hit_crowd *crowd = *state;
     const hit_object root = add_object(crowd, NO_OBJECT, origin);
@@ -164,6 +192,7 @@ int main(void) {
         crowd_test(a_centre_takes_away_the_inertia_of_its_own_motion),
         crowd_test(links_hold_neighbours_together),
         crowd_test(a_chain_meets_a_collider_on_another_chain_where_it_is_now),
+        crowd_test(equipment_put_on_a_chain_is_not_met_where_it_came_from),
         crowd_test(each_chain_meets_only_its_own_groups),
         crowd_test(edits_elsewhere_leave_a_swing_as_it_was),
         crowd_test(odd_rigs_stay_finite),
