@@ -1,10 +1,11 @@
-// Counts each row's instructions under Callgrind, which writes a numbered file whenever the counted
-// function returns.
+// Counts each row's instructions under Callgrind, which adds to its output file whenever the
+// counted function returns. That file is in memory, so that no ending can leave it behind.
 #include <errno.h>
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "bench/compare/executables.h"
@@ -15,16 +16,14 @@
 typedef struct counter {
     pair_side side;
     const char **words;
-    const char *counts_path; // without the number
+    const char *counts_path;
     double deadline;
 
     remote *launch;
-    size_t files_written;
     results usable; // what it lists under Callgrind, whose processor lacks some instruction sets
 } counter;
 
 static bool start(counter *self, failure *why) {
-    self->files_written = 0;
     results_free(&self->usable);
     self->launch = remote_start(self->words, self->deadline, why);
     return self->launch && ask_for_rows(self->launch, &self->usable, why);
@@ -35,15 +34,18 @@ static void stop(counter *self) {
     self->launch = NULL;
 }
 
-static bool read_count(counter *self, double *count, failure *why) {
+static bool count_one_run(counter *self, const compared_row *row, double *count, failure *why) {
     static const char label[] = "\nsummary: ";
-    char *path = format_text("%s.%zu", self->counts_path, ++self->files_written);
+    if (truncate(self->counts_path, 0) != 0) {
+        return fail(why, "cannot empty Callgrind's counts: %s", strerror(errno));
+    }
+    if (!remote_ask(self->launch, "count", row_request(row), why)) {
+        return false;
+    }
     file_bytes file = {0};
     const char *line =
-        read_file(path, MEBIBYTES(64), &file, why) ? strstr(file.bytes, label) : NULL;
+        read_file(self->counts_path, MEBIBYTES(64), &file, why) ? strstr(file.bytes, label) : NULL;
     *count = line ? strtod(line + strlen(label), NULL) : 0;
-    unlink(path);
-    free(path);
     free(file.bytes);
     return *count > 0 || fail(why, "Callgrind counted nothing in " COUNTED_FUNCTION);
 }
@@ -58,8 +60,8 @@ static bool count_row(counter *self, compared_row *row, bool *opened, failure *w
     }
     double count = 0, items = 0;
     *opened = *opened || remote_ask(self->launch, "open", row_request(row), why);
-    if (!*opened || !remote_ask(self->launch, "count", row_request(row), why) ||
-        !read_count(self, &count, why) || !finish_row(self->launch, self->side, row, &items, why)) {
+    if (!*opened || !count_one_run(self, row, &count, why) ||
+        !finish_row(self->launch, self->side, row, &items, why)) {
         return false;
     }
     row->cost[self->side] = count / items;
@@ -87,16 +89,16 @@ static void count_job(counter *self, compared_row *first, const compared_row *en
 }
 
 static bool count_side(comparison *self, pair_side side, const selectors *chosen,
-                       const char *folder, failure *why) {
-    char *counts_path = format_text("%s/counts", folder);
+                       const char *counts_path, failure *why) {
     char *output_option = format_text("--callgrind-out-file=%s", counts_path);
     const char *const callgrind[] = {"valgrind",
                                      "--tool=callgrind",
                                      "--quiet",
                                      "--vgdb=no",
                                      "--trace-children=yes", // through a wrapper script
-                                     "--toggle-collect=" COUNTED_FUNCTION,
-                                     "--dump-after=" COUNTED_FUNCTION,
+                                     ("--toggle-collect=" COUNTED_FUNCTION),
+                                     ("--dump-after=" COUNTED_FUNCTION),
+                                     "--combine-dumps=yes",
                                      output_option,
                                      NULL};
     // Every backend is asked for, as naming one that Callgrind lacks would be refused.
@@ -113,23 +115,22 @@ static bool count_side(comparison *self, pair_side side, const selectors *chosen
         count_job(&counting, self->rows + first, self->rows + end);
     }
     stop(&counting);
-    unlink(counts_path);
     results_free(&counting.usable);
     free(counting.words);
     free(output_option);
-    free(counts_path);
     return started;
 }
 
 bool count_instructions(comparison *self, const selectors *chosen, failure *why) {
     self->method = INSTRUCTIONS;
-    const char *temporary = getenv("TMPDIR");
-    char *folder =
-        format_text("%s/hitbench-XXXXXX", temporary && temporary[0] ? temporary : "/tmp");
+    const int counts = memfd_create("counts", MFD_CLOEXEC);
+    if (counts < 0) {
+        return fail(why, "cannot make a file for Callgrind's counts: %s", strerror(errno));
+    }
+    char *path = format_text("/proc/%d/fd/%d", (int)getpid(), counts);
     const bool fine =
-        (mkdtemp(folder) || fail(why, "cannot make %s: %s", folder, strerror(errno))) &&
-        count_side(self, BASE, chosen, folder, why) && count_side(self, HEAD, chosen, folder, why);
-    rmdir(folder);
-    free(folder);
+        count_side(self, BASE, chosen, path, why) && count_side(self, HEAD, chosen, path, why);
+    free(path);
+    close(counts);
     return fine;
 }

@@ -1,6 +1,7 @@
 // `compare` on scripts whose times are made up, so that every verdict has a known answer.
 #include <jansson.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "tests/cli/program.h"
@@ -143,6 +144,36 @@ static void the_real_executable_serves(void **state) {
         "cannot start valgrind");
 }
 
+// Whatever the wrapper sees in the temporary folder, Ctrl-C would leave there.
+static void instructions_are_counted_without_temporary_files(void **state) {
+    (void)state;
+    if (hitbench_is_emulated() || strstr(run_hitbench("info").out, "sanitize")) {
+        skip();
+    }
+    char text[1024];
+    snprintf(text, sizeof text, "#!/bin/sh\n(echo \"$TMPDIR\"/* >seen)\nexec '%s' \"$@\"\n",
+             hitbench_path());
+    assert_int_equal(chmod(scratch_write("wrapper", text), 0755), 0);
+    assert_int_equal(mkdir(scratch_path("temporary"), 0700), 0);
+    const outcome result = run_hitbench_with(
+        "TMPDIR=temporary",
+        (const char *[]){"compare", hitbench_path(), "wrapper", "--metric=instructions",
+                         "--filter=^(slide|escape)$", "--backend=scalar", "--size=256",
+                         "--format=json", NULL});
+    if (strstr(result.err, "cannot start valgrind")) {
+        skip();
+    }
+    assert_exit(result, 0);
+    assert_string_equal(scratch_read("seen"), "temporary/*\n");
+    json_t *report = json_loads(result.out, 0, NULL);
+    double slide = 0, escape = 0;
+    assert_int_equal(json_unpack(report, "{s[{s{sF}} {s{sF}}]}", "rows", "head", "per_item", &slide,
+                                 "head", "per_item", &escape),
+                     0);
+    assert_true(slide > 0 && escape > 0 && slide != escape);
+    json_decref(report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_threshold_parts_a_regression_from_a_pass),
@@ -157,6 +188,7 @@ int main(void) {
         cmocka_unit_test(bad_options_are_refused),
         cmocka_unit_test(markdown_keeps_names_as_text),
         cmocka_unit_test(the_real_executable_serves),
+        cmocka_unit_test(instructions_are_counted_without_temporary_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
