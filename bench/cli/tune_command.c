@@ -76,7 +76,9 @@ static exit_code search_and_write(const plan *work, int threads, double budget, 
     arena *ring = arena_new(time_case_slice);
     const tuning_found found = search_settings(ring, work, threads, budget);
     *why = *arena_problem(ring);
-    const exit_code trouble = arena_saw_difference(ring) ? EXIT_DIFFERENT : EXIT_UNDECIDED;
+    const exit_code trouble = arena_saw_difference(ring)  ? EXIT_DIFFERENT
+                              : arena_saw_bad_input(ring) ? EXIT_BAD_INPUT
+                                                          : EXIT_UNDECIDED;
     arena_free(ring);
     if (why->message[0]) {
         return trouble;

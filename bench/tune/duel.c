@@ -16,7 +16,7 @@ struct arena {
     size_t count, capacity;
     random_stream order;
     failure problem;
-    bool saw_difference;
+    bool saw_difference, saw_bad_input;
 };
 
 arena *arena_new(slice_timer *timer) {
@@ -36,6 +36,7 @@ void arena_free(arena *self) {
 
 const failure *arena_problem(const arena *self) { return &self->problem; }
 bool arena_saw_difference(const arena *self) { return self->saw_difference; }
+bool arena_saw_bad_input(const arena *self) { return self->saw_bad_input; }
 
 static bool prepare(arena *self, trial wanted, const duel *bout, check *input) {
     for (size_t i = 0; i < self->count; i++) {
@@ -49,6 +50,7 @@ static bool prepare(arena *self, trial wanted, const duel *bout, check *input) {
     bind_team(bout->challenger.placement, threads);
     if (!check_begin(input, wanted.subject, (case_input){wanted.size, bout->seed, threads}, 0,
                      &self->problem)) {
+        self->saw_bad_input = true;
         return false;
     }
     self->inputs = reserve(self->inputs, &self->capacity, self->count + 1, sizeof *self->inputs);
@@ -92,7 +94,10 @@ static bool sample_trial(arena *self, const duel *bout, trial of, contest *entry
     entry->timer = self->timer;
     entry->settings[BASE] = &bout->holder;
     entry->settings[HEAD] = &bout->challenger;
-    const bool ready = index > 0 || (prepare(self, of, bout, &entry->input) && verify(self, entry));
+    if (index == 0 && !prepare(self, of, bout, &entry->input)) {
+        return false;
+    }
+    const bool ready = index > 0 || verify(self, entry);
     if (!ready || !take_paired_sample(&(pairing){time_side, entry, &self->order}, &entry->last,
                                       &self->problem)) {
         return fail_at(&self->problem, "%s at size %zu", of.subject->name, of.size);

@@ -21,6 +21,7 @@ void arena_free(arena *self);
 // Empty, or the first case that failed or whose digest a setting changed. No duel runs after it.
 const failure *arena_problem(const arena *self);
 bool arena_saw_difference(const arena *self);
+bool arena_saw_bad_input(const arena *self); // a case that not even scalar could run
 
 typedef struct duel {
     const trial *trials;

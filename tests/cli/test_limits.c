@@ -15,6 +15,8 @@ static void a_hundred_thousand_bodies_at_one_point_are_refused(void **state) {
     assert_refused(run_hitbench("sim", "point.json", "--steps", "1", "--trace", "trace"),
                    "too many bodies are in one place");
     assert_string_equal(scratch_read("trace"), "old");
+    assert_refused(run_hitbench("tune", "--scene", "point.json"),
+                   "hitbench: step/point.json at size 100000: too many bodies are in one place");
 }
 
 static void a_file_past_its_limit_is_not_read(void **state) {
