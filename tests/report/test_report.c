@@ -89,6 +89,20 @@ static void a_fleet_gives_machines_and_change_points(void **state) {
     assert_contains(page, "<td>c0de0007</td><td>10.0 ns</td><td>15.0 ns</td><td>+50%</td>");
 }
 
+static void like_machines_are_told_apart_by_their_given_names(void **state) {
+    (void)state;
+    static const char *const names[] = {"rack-1", "rack-2"};
+    for (size_t i = 0; i < 2; i++) {
+        results run = plain_run();
+        json_object_set_new(run.context.json, "machine", json_string(names[i]));
+        save_run(run, names[i]);
+    }
+    const outcome result = run_hitbench("report", names[0], names[1], "--out", "-");
+    assert_exit(result, 0);
+    assert_contains(result.out, "(rack-1)");
+    assert_contains(result.out, "(rack-2)");
+}
+
 static void csv_has_a_line_a_row_and_no_formulas(void **state) {
     (void)state;
     save_run(made_up_run("Zen, \"5\"", 1, "=1+1\n"), "run.json");
@@ -129,6 +143,7 @@ int main(void) {
         cmocka_unit_test(failed_rows_and_missing_shards_are_named),
         cmocka_unit_test(the_later_run_of_a_commit_counts),
         cmocka_unit_test(a_fleet_gives_machines_and_change_points),
+        cmocka_unit_test(like_machines_are_told_apart_by_their_given_names),
         cmocka_unit_test(csv_has_a_line_a_row_and_no_formulas),
         cmocka_unit_test(bad_input_costs_no_file),
     };

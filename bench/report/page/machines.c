@@ -32,9 +32,9 @@ static void write_agreement_cell(section *part, const survey *first, const surve
     }
 }
 
-static void write_label(section *part, void (*write)(section *, const char *),
-                        const survey *machine, size_t index) {
-    char *label = format_text("%zu. %s", index + 1, processor_name(machine->context));
+static void write_label(section *part, void (*write)(section *, const char *), const char *name,
+                        size_t index) {
+    char *label = format_text("%zu. %s", index + 1, name);
     write(part, label);
     free(label);
 }
@@ -42,14 +42,14 @@ static void write_label(section *part, void (*write)(section *, const char *),
 static void figure_plain_row(section *part, const char *label) { figure_row(part, label, NULL); }
 
 static void write_list(section *part, const survey *machines, size_t count) {
-    figure_open(part, (figure){"table", "Machines", NULL, "Processor"});
+    figure_open(part, (figure){"table", "Machines", NULL, "Machine"});
     figure_column(part, "Compiler");
     figure_column(part, "Commit");
     figure_column(part, "Fastest backend");
     figure_column(part, "Results, against the first's");
     for (size_t i = 0; i < count; i++) {
         const survey *machine = &machines[i];
-        write_label(part, figure_plain_row, machine, i);
+        write_label(part, figure_plain_row, machine_name(machine->context), i);
         figure_text_cell(part, machine->context->compiler);
         figure_text_cell(part, short_commit(machine->context).text);
         figure_text_cell(part, machine->ranked_count ? machine->backends[machine->fastest] : "–");
@@ -62,7 +62,7 @@ static void write_family(section *part, const survey_family *family, const surve
                          size_t count) {
     figure_open(part, (figure){"bars", family->name, NULL, "Case"});
     for (size_t i = 0; i < count; i++) {
-        write_label(part, figure_column, &machines[i], i);
+        write_label(part, figure_column, processor_name(machines[i].context), i);
     }
     for (size_t i = 0; i < family->count; i++) {
         const setting *at = family->cases[i].headline;

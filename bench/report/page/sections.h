@@ -23,3 +23,4 @@ number_text timing_text(const timing *self); // with its noise, if that is large
 number_text setting_text(size_t size, int threads);
 number_text short_commit(const result_context *context);
 const char *processor_name(const result_context *context);
+const char *machine_name(const result_context *context); // tells like processors apart

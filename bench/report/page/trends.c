@@ -25,7 +25,7 @@ static void write_steps(section *part, const history_machine *machine) {
             const change_point *step = &series->steps[j];
             if (rows++ == 0) {
                 figure_open(part, (figure){"table", "Change points",
-                                           processor_name(context_at(series, 0)), "Benchmark"});
+                                           machine_name(context_at(series, 0)), "Benchmark"});
                 figure_column(part, "First seen at");
                 figure_column(part, "Before");
                 figure_column(part, "After");
@@ -47,7 +47,7 @@ static void write_series(section *part, const history_series *series, bool name_
     const result_row *row = series->row;
     char *detail = format_text("%s%s%s", setting_text(row->size, row->threads_asked).text,
                                name_machine ? " · " : "",
-                               name_machine ? processor_name(context_at(series, 0)) : "");
+                               name_machine ? machine_name(context_at(series, 0)) : "");
     figure_open(part, (figure){"history", row->case_name, detail, "Commit"});
     free(detail);
     figure_column(part, row->backend);

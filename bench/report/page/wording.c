@@ -33,3 +33,7 @@ number_text short_commit(const result_context *context) {
 const char *processor_name(const result_context *context) {
     return context->processor[0] ? context->processor : "Unknown processor";
 }
+
+const char *machine_name(const result_context *context) {
+    return context->machine[0] ? context->machine : processor_name(context);
+}
