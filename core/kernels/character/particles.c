@@ -11,40 +11,52 @@ INLINE particle particles_at(particle_block block, size_t at) {
     return (particle){load_vec3(block.position + at, block.stride), load(block.radius + at)};
 }
 
-// The vectors that hold a near particle. Which they are is anyone's guess, so a scan lists them
-// instead of branching.
+enum { VECTORS_A_ROW = ROW / LANES, VECTORS_AT_ONCE = 64 };
+
+// Which vectors hold a near particle is anyone's guess, so a scan notes them without branching. It
+// notes a bit each: a list's stores would have late addresses, which can hold up the next loads.
 typedef struct shortlist {
-    lane_mask near[MAX_PARTICLE_BLOCK / LANES];
-    uint32_t at[MAX_PARTICLE_BLOCK / LANES];
+    uint64_t bits; // the last vector's is the lowest
+    size_t scanned;
 } shortlist;
 
-// Returns the list's new length.
-INLINE size_t scan(hit_collider_kind kind, const ready_collider *collider, particle_block block,
-                   size_t first, size_t count, shortlist *list, size_t length) {
+INLINE void scan(hit_collider_kind kind, const ready_collider *collider, particle_block block,
+                 size_t first, size_t count, shortlist *list, lane_mask *near) {
     for (size_t i = 0; i < count; i += LANES) {
-        const lane_mask near = is_near(kind, collider, particles_at(block, first + i));
-        list->near[length] = near;
-        list->at[length] = (uint32_t)(first + i);
-        length += any(near);
+        near[list->scanned] = is_near(kind, collider, particles_at(block, first + i));
+        list->bits = 2 * list->bits + any(near[list->scanned++]);
     }
-    return length;
+}
+
+INLINE void push_rows(hit_collider_kind kind, const ready_collider *collider, particle_block block,
+                      size_t first, size_t count, bool *touched) {
+    lane_mask near[VECTORS_AT_ONCE];
+    shortlist list = {0};
+    size_t row = first;
+    for (size_t left = count / ROW; left > 0; left--, row += block.row_step) {
+        scan(kind, collider, block, row, ROW, &list, near);
+    }
+    scan(kind, collider, block, row, count % ROW, &list, near);
+    for (; list.bits; list.bits &= list.bits - 1) {
+        const size_t vector = list.scanned - 1 - (size_t)__builtin_ctzll(list.bits);
+        const size_t at =
+            first + vector / VECTORS_A_ROW * block.row_step + vector % VECTORS_A_ROW * LANES;
+        const particle p = particles_at(block, at);
+        const push out = pushed(kind, collider, p, near[vector]);
+        store_vec3(block.position + at, block.stride,
+                   vec3_pick(out.touching, out.position, p.position));
+        *touched |= any(out.touching);
+    }
 }
 
 INLINE void push_block_as(hit_collider_kind kind, const ready_collider *shared,
                           particle_block block, bool *touched) {
+    enum { AT_ONCE = VECTORS_AT_ONCE * LANES };
     const ready_collider collider = *shared;
-    shortlist list;
-    size_t length = 0, row = 0;
-    for (size_t left = block.count / ROW; left > 0; left--, row += block.row_step) {
-        length = scan(kind, &collider, block, row, ROW, &list, length);
-    }
-    length = scan(kind, &collider, block, row, block.count % ROW, &list, length);
-    for (size_t i = 0; i < length; i++) {
-        const particle p = particles_at(block, list.at[i]);
-        const push out = pushed(kind, &collider, p, list.near[i]);
-        store_vec3(block.position + list.at[i], block.stride,
-                   vec3_pick(out.touching, out.position, p.position));
-        *touched |= any(out.touching);
+    for (size_t done = 0; done < block.count; done += AT_ONCE) {
+        const size_t left = block.count - done;
+        push_rows(kind, &collider, block, done / ROW * block.row_step,
+                  left < AT_ONCE ? left : AT_ONCE, touched);
     }
 }
 
