@@ -24,8 +24,7 @@ enum { TESTS_TO_ARRANGE = 1000, TESTS_TO_ARRANGE_A_BODY = 24 };
 enum { BAD_NEWS = NEWS_POOL_FULL | NEWS_STALE_TREES | NEWS_CROWDED };
 
 typedef struct attempt {
-    _Alignas(64) size_t chunks_taken;
-    _Alignas(64) step_job job;
+    step_job job;
     const world_kernels *kernels;
     hit_world *world;
     int team_size;
@@ -267,6 +266,7 @@ static stepper start_stepper(worker *thread, const attempt *step) {
                           .called = world->bodies.called + bodies_before,
                           .strays = world->bodies.strays + bodies_before,
                           .known = world->known + (size_t)thread->index * known_words(world),
+                          .pool_part = thread->index,
                           .first_chunk = END_OF_LIST,
                           .last_chunk = END_OF_LIST,
                           .first_noted = END_OF_LIST};
@@ -311,10 +311,28 @@ static bool is_time_to_arrange(const hit_world *world, const hit_tuning *tuning)
            (uint32_t)census->stored > 2 * census->body_count + MAX_TREES * LEAF;
 }
 
+static void empty_pool(hit_world *world, size_t parts) {
+    const size_t chunks = world->pairs.chunk_capacity;
+    for (size_t i = 0; i < parts; i++) {
+        world->pool[i] = (pool_part){chunks * i / parts, chunks * (i + 1) / parts};
+    }
+    for (size_t i = 0; i < chunks; i++) {
+        world->pairs.log.chunk_size[i] = 0;
+    }
+    if (chunks > 0) {
+        // Lanes with nothing to do read pair 0, so it must name real bodies.
+        world->pairs.log.ends[0] = (pair_ends){0};
+        world->pairs.plane[0] = (quad){0};
+        world->pairs.terms[0] = (pair_terms){0};
+    }
+}
+
 static void run_attempt(hit_world *world, attempt *step, int threads, hit_profile *profile) {
     hit_world_lay_out_forest(world);
     const size_t least = world->census.least_box_tests;
-    step->chunks_taken = 0;
+    empty_pool(world, (size_t)threads);
+    step->job.pool = world->pool;
+    step->job.pool_parts = threads;
     step->job.bodies = world->bodies;
     step->job.pairs = world->pairs;
     step->job.forest = world->forest;
@@ -345,7 +363,7 @@ static void conclude(hit_world *world, const attempt *step) {
 
     const pair_log spare = world->contacts;
     world->contacts = world->pairs.log;
-    world->contacts.chunk_count = step->chunks_taken;
+    world->contacts.chunk_count = world->pairs.chunk_capacity;
     world->pairs.log = spare;
     int32_t *spare_lists = world->bodies.first_met;
     world->bodies.first_met = world->bodies.first_pair;
@@ -364,9 +382,7 @@ hit_status hit_world_step(hit_world *world, float dt, const hit_tuning *tuning,
     }
     const size_t count = world->census.body_count;
     const int threads = hit_tuning_threads(tuning, HIT_FAMILY_STEP, count);
-    attempt step = {.job = {.dt = dt,
-                            .candidate_limit = CANDIDATES + CANDIDATES_A_BODY * count,
-                            .chunks_taken = &step.chunks_taken},
+    attempt step = {.job = {.dt = dt, .candidate_limit = CANDIDATES + CANDIDATES_A_BODY * count},
                     .kernels = world_kernels_of(hit_tuning_backend(tuning, HIT_FAMILY_STEP)),
                     .world = world};
     bool arranges = is_time_to_arrange(world, tuning);

@@ -183,7 +183,8 @@ bool hit_world_reserve_pairs(hit_world *world, size_t chunks) {
 
 bool hit_world_reserve_crew(hit_world *world, size_t threads) {
     if (threads > world->crew_capacity) {
-        if (!regrow(&world->allocator, &world->crew, sizeof(crew_member), threads, 0)) {
+        if (!regrow(&world->allocator, &world->crew, sizeof(crew_member), threads, 0) ||
+            !regrow(&world->allocator, &world->pool, sizeof(pool_part), threads, 0)) {
             return false;
         }
         world->crew_capacity = threads;
@@ -237,6 +238,7 @@ void hit_world_destroy(hit_world *world) {
     hit_release(&allocator, world->forest.nodes);
     hit_release(&allocator, world->slots);
     hit_release(&allocator, world->crew);
+    hit_release(&allocator, world->pool);
     hit_release(&allocator, world->known);
     hit_release(&allocator, world);
 }

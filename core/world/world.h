@@ -61,6 +61,7 @@ struct hit_world {
     pair_log contacts; // the last step's, exchanged with pairs.log when a step succeeds
 
     crew_member *crew;
+    pool_part *pool;
     uint64_t *known;
     size_t crew_capacity, known_capacity;
 };

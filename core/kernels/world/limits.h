@@ -38,7 +38,7 @@ INLINE lane_mask walks_on(const pair_walk *walk) {
     return int_less(int_splat(END_OF_LIST), walk->next);
 }
 
-// Lanes whose lists have ended look at pair 0, which exists if any does.
+// Lanes whose lists have ended look at pair 0.
 INLINE pair_view next_pair(pair_walk *walk) {
     const lane_mask real = walks_on(walk);
     const indices pairs = indices_of(int_max(walk->next, int_splat(0)));

@@ -27,24 +27,31 @@ static lane_mask boxes_block(const step_job *job, const pair_bodies *bodies, vec
                   less(touch.separation, negate(tolerance)));
 }
 
+static int32_t take_chunk(const step_job *job, step_share *share) {
+    for (int tried = 0; tried < job->pool_parts && !(share->news & NEWS_POOL_FULL); tried++) {
+        pool_part *part = &job->pool[share->pool_part];
+        const size_t taken = __atomic_fetch_add(&part->next, 1, __ATOMIC_RELAXED);
+        if (taken < part->end) {
+            return (int32_t)taken;
+        }
+        share->pool_part = (share->pool_part + 1) % job->pool_parts;
+    }
+    share->news |= NEWS_POOL_FULL;
+    return END_OF_LIST;
+}
+
 // The first of LANES + 1 free pairs in a row, or END_OF_LIST once the pool is empty.
 static int32_t room_for_pairs(const step_job *job, step_share *share) {
     const pair_columns *pairs = &job->pairs;
     int32_t chunk = share->last_chunk;
     if (chunk == END_OF_LIST || pairs->log.chunk_size[chunk] + LANES >= PAIR_CHUNK) {
-        if (share->news & NEWS_POOL_FULL) {
+        chunk = take_chunk(job, share);
+        if (chunk == END_OF_LIST) {
             return END_OF_LIST;
         }
-        const size_t taken = __atomic_fetch_add(job->chunks_taken, 1, __ATOMIC_RELAXED);
-        if (taken >= pairs->chunk_capacity) {
-            share->news |= NEWS_POOL_FULL;
-            return END_OF_LIST;
-        }
-        chunk = (int32_t)taken;
         *(share->last_chunk == END_OF_LIST ? &share->first_chunk
                                            : &pairs->next_chunk[share->last_chunk]) = chunk;
         pairs->next_chunk[chunk] = END_OF_LIST;
-        pairs->log.chunk_size[chunk] = 0;
         share->last_chunk = chunk;
     }
     return chunk * PAIR_CHUNK + pairs->log.chunk_size[chunk];

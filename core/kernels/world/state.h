@@ -111,7 +111,7 @@ typedef struct pair_log {
     pair_ends *ends;
     quad *meeting; // the normal from the second body to the first, and seconds or NOT_MET
     int32_t *chunk_size;
-    size_t chunk_count, chunk_capacity;
+    size_t chunk_count, chunk_capacity; // some of those counted may be empty
 } pair_log;
 
 // Bodies never turn, so a plane that separates two of them does so all step. It is a bound that
@@ -161,6 +161,7 @@ typedef struct step_share {
     int32_t *called, *strays;
     size_t called_count, stray_count;
     uint64_t *known; // a bit a body, all clear between uses
+    int pool_part;
     int32_t first_chunk, last_chunk, first_noted;
     int turn;
     int scan_from; // the turn whose suspects are to be measured
@@ -170,13 +171,21 @@ typedef struct step_share {
     uint64_t lanes_used, lanes_offered;
 } step_share;
 
+// A run of the pool's chunks. A thread takes from its own first, so that from step to step it
+// writes the memory that is already in its cache.
+typedef struct pool_part {
+    _Alignas(64) size_t next;
+    size_t end;
+} pool_part;
+
 typedef struct step_job {
     body_columns bodies;
     pair_columns pairs;
     box_forest forest;
     float dt;
     size_t candidate_limit, box_test_limit;
-    size_t *chunks_taken;
+    pool_part *pool;
+    int pool_parts;
 } step_job;
 
 static inline bool leaves_hold(leaf_range leaves, int32_t body) {
