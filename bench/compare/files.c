@@ -20,7 +20,7 @@ static estimate log_cost_of(const result_row *row) {
         best = row->samples[i].real_ns < best->real_ns ? &row->samples[i] : best;
     }
     const double cost = best->real_ns / row->items;
-    const double waiting = best->cpu_ns > 0 ? log(best->real_ns / best->cpu_ns) : 0;
+    const double waiting = best->cpu_ns > 0 ? log(best->real_ns * row->threads / best->cpu_ns) : 0;
     return (estimate){log(cost), fmax(log(result_ns_per_item(row) / cost), waiting)};
 }
 

@@ -33,7 +33,7 @@ static void add_case(results *into, const char *name, made_up run) {
     const double level = 800 * (1 + run.slowdown) * exp(0.01 * random_normal(&noise));
     for (int i = 0; i < 5 && !run.error; i++) {
         const double ns = level * exp(0.001 * random_normal(&noise));
-        result_add_sample(added, (result_sample){100, ns, ns * (1 - run.waiting)});
+        result_add_sample(added, (result_sample){100, ns, ns * row.threads * (1 - run.waiting)});
     }
 }
 
@@ -74,6 +74,7 @@ static void only_gross_slowdowns_count_between_runs(void **state) {
     expect((made_up){.slowdown = 1}, "--threshold=150", 0, "2 ok");
     expect((made_up){.slowdown = 2, .extra_threads = 1}, NULL, 4, "a team's time can vary");
     expect((made_up){.slowdown = 5, .extra_threads = 1}, NULL, 1, "1 slower");
+    expect((made_up){.slowdown = 5, .extra_threads = 3, .waiting = 0.85}, NULL, 4, "too noisy");
 }
 
 static void unlike_runs_are_not_judged_but_their_digests_are(void **state) {
