@@ -133,7 +133,7 @@ static exit_code conclude(const verification *self, failure *why) {
         if (!golden_update(golden_path, self->updates, self->update_count, why)) {
             return EXIT_BAD_INPUT;
         }
-        printf("Wrote %zu golden digests. They take effect at the next build.\n",
+        printf("Golden digests written: %zu. They take effect at the next build.\n",
                self->update_count);
     }
     return EXIT_FINE;
