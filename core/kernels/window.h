@@ -24,11 +24,12 @@ typedef struct window {
         }                                                                                          \
     } while (0)
 
-// A kernel reads more arrays at once than a processor's own prefetcher follows. Narrow backends are
-// too slow to need the help. The address may lie past the array, so it is made as an integer.
+// A kernel reads more arrays at once than a processor's own prefetcher follows. Narrower backends
+// would ask for each line twice or more, which costs more than it gains. The address may lie past
+// the array, so it is made as an integer.
 INLINE void prefetch_ahead(const float *from) {
     enum { BYTES_AHEAD = 256 };
-    if (LANES >= 8) {
+    if (LANES >= 16) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         __builtin_prefetch((const void *)((uintptr_t)from + BYTES_AHEAD));
     }
