@@ -88,14 +88,20 @@ INLINE lane_int int_pick(lane_mask mask, lane_int if_set, lane_int if_clear) {
     return bits_of(pick(mask, from_bits(if_set), from_bits(if_clear)));
 }
 
+// For each mask, the numbers of its set lanes, a hexadecimal digit each.
+#define DIGIT(m, i) (((m) >> (i)&1U) * (i) << 4 * __builtin_popcount((m) % (1U << (i))))
+#define DIGITS(m)                                                                                  \
+    DIGIT(m, 1) | DIGIT(m, 2) | DIGIT(m, 3) | DIGIT(m, 4) | DIGIT(m, 5) | DIGIT(m, 6) | DIGIT(m, 7)
+#define DIGITS_4(m) DIGITS(m), DIGITS((m) + 1), DIGITS((m) + 2), DIGITS((m) + 3)
+#define DIGITS_16(m) DIGITS_4(m), DIGITS_4((m) + 4), DIGITS_4((m) + 8), DIGITS_4((m) + 12)
+#define DIGITS_64(m) DIGITS_16(m), DIGITS_16((m) + 16), DIGITS_16((m) + 32), DIGITS_16((m) + 48)
+static const uint32_t set_lanes[256] = {DIGITS_64(0U), DIGITS_64(64U), DIGITS_64(128U),
+                                        DIGITS_64(192U)};
+
 INLINE size_t int_store_selected(int32_t *to, lane_mask mask, lane_int value) {
-    // For each mask of four lanes, the numbers of its set lanes, a hexadecimal digit each.
-    static const uint16_t set_lanes[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
-                                           0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
-    const uint32_t bits = mask_bits(mask), low = bits & 15U, high = bits >> 4U;
-    const uint32_t digits = set_lanes[low] | (set_lanes[high] + 0x4444U)
-                                                 << (4 * __builtin_popcount(low));
-    const lane_int order = int_splat((int32_t)digits) >> (lane_int){0, 4, 8, 12, 16, 20, 24, 28};
+    const uint32_t bits = mask_bits(mask);
+    const lane_int order =
+        int_splat((int32_t)set_lanes[bits]) >> (lane_int){0, 4, 8, 12, 16, 20, 24, 28};
     simde_mm256_storeu_si256(
         to, simde_mm256_permutevar8x32_epi32((simde__m256i)value, (simde__m256i)order));
     return (size_t)__builtin_popcount(bits);

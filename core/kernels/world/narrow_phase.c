@@ -106,7 +106,6 @@ INLINE void keep_lanes(const step_job *job, step_share *share, int shapes,
 }
 
 static void link_own_ends(const step_job *job, step_share *share, int32_t begin, int32_t end) {
-
     const step_share own = {.fixed = share->fixed,
                             .free = share->free}; // which no store can change
     for (int32_t pair = begin; pair < end; pair++) {
