@@ -19,7 +19,7 @@ void comparison_free(comparison *self) {
     results_free(&self->sides[HEAD]);
 }
 
-static bool same_job(const result_row *a, const result_row *b) {
+bool same_job(const result_row *a, const result_row *b) {
     return a->size == b->size && strcmp(a->case_name, b->case_name) == 0;
 }
 
@@ -123,6 +123,10 @@ double comparison_resolution(const comparison *self) {
     return self->method == UNPAIRED_TIMES ? fmax(paired, 1) : paired;
 }
 
+bool change_rules_out_slowdown(const comparison *self, estimate change) {
+    return change.centre + change.margin < log1p(comparison_resolution(self));
+}
+
 static void judge_cost(const comparison *self, compared_row *row) {
     const estimate change = row->change;
     const bool matters = fabs(change.centre) > fmax(change.margin, log1p(self->threshold));
@@ -132,7 +136,7 @@ static void judge_cost(const comparison *self, compared_row *row) {
         row->verdict = change.centre > 0 ? ROW_SLOWER : ROW_FASTER;
     } else if (isinf(change.margin)) {
         row_mark(row, ROW_UNDECIDED, "the budget ran out before it was measured enough");
-    } else if (change.centre + change.margin >= log1p(comparison_resolution(self))) {
+    } else if (!change_rules_out_slowdown(self, change)) {
         row_mark(row, ROW_UNDECIDED, "too noisy to rule out a slowdown of %g%%",
                  100 * comparison_resolution(self));
     }

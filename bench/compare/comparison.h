@@ -63,7 +63,10 @@ void comparison_free(comparison *self);
 // Makes a row for everything on either side that the selectors choose, with a job's rows together.
 bool comparison_match_rows(comparison *self, const selectors *chosen, failure *why);
 
-// A job is one case at one size. Gives the index after the last row of the job at `first`.
+// A job is one case at one size.
+bool same_job(const result_row *a, const result_row *b);
+
+// Gives the index after the last row of the job at `first`.
 size_t comparison_job_end(const comparison *self, size_t first);
 
 // Whether both sides have the row and nothing has gone wrong with it.
@@ -81,6 +84,7 @@ bool change_is_settled(estimate change, double threshold);
 
 // The smallest slowdown that cannot pass, as a fraction.
 double comparison_resolution(const comparison *self);
+bool change_rules_out_slowdown(const comparison *self, estimate change);
 
 // Gives every row its verdict.
 exit_code comparison_judge(comparison *self);

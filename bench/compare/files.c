@@ -15,22 +15,42 @@ static const double NOISE_OF_TEAMS = 1.8, WAKING_NS = 1000;
 // The logarithm of the fastest repetition's time an item, as disturbances only ever add time. Its
 // margin is how far a typical repetition lies above it, or what it spent waiting for a processor.
 static estimate log_cost_of(const result_row *row) {
-    const result_sample *best = row->samples;
-    for (size_t i = 1; i < row->sample_count; i++) {
-        best = row->samples[i].real_ns < best->real_ns ? &row->samples[i] : best;
+    double best_ns = INFINITY, most_running = 0;
+    for (const result_sample *each = row->samples; each < row->samples + row->sample_count;
+         each++) {
+        best_ns = fmin(best_ns, each->real_ns);
+        // Not the fastest's own share: the system counts other threads' time only at its ticks.
+        most_running = fmax(most_running, each->cpu_ns / (each->real_ns * row->threads));
     }
-    const double cost = best->real_ns / row->items;
-    const double waiting = best->cpu_ns > 0 ? log(best->real_ns * row->threads / best->cpu_ns) : 0;
+    const double cost = best_ns / row->items;
+    const double waiting = most_running > 0 ? -log(most_running) : 0;
     return (estimate){log(cost), fmax(log(result_ns_per_item(row) / cost), waiting)};
 }
 
-static void allow_for_team(compared_row *row, const result_row *base, double threshold) {
+static bool has_lone_twin(const comparison *self, const compared_row *row) {
+    for (const compared_row *each = self->rows; each < self->rows + self->row_count; each++) {
+        if (each->key.threads_asked == 1 && each->present[BASE] && each->present[HEAD] &&
+            same_job(&each->key, &row->key) && strcmp(each->key.backend, row->key.backend) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A team is slower only beyond the noise of teams. Where that leaves it in doubt, the same code's
+// row on one thread decides, if the table has one.
+static void allow_for_team(const comparison *self, compared_row *row, double items) {
     const double size = fabs(row->change.centre);
-    const double run_ns = fmin(row->cost[BASE], row->cost[HEAD]) * base->items;
+    const double run_ns = fmin(row->cost[BASE], row->cost[HEAD]) * items;
     const double noise = log(NOISE_OF_TEAMS * (1 + WAKING_NS / run_ns));
-    if (base->threads > 1 && size > fmax(row->change.margin, log1p(threshold)) && size < noise) {
+    if (size > fmax(row->change.margin, log1p(self->threshold))) {
+        if (size >= noise) {
+            return;
+        }
         row->change.margin = noise;
-        row_mark(row, row->change.centre > 0 ? ROW_UNDECIDED : ROW_NOT_JUDGED,
+    }
+    if (!change_rules_out_slowdown(self, row->change)) {
+        row_mark(row, has_lone_twin(self, row) ? ROW_NOT_JUDGED : ROW_UNDECIDED,
                  "a team's time can vary this much between runs");
     }
 }
@@ -71,7 +91,9 @@ static void compare_row(const comparison *self, compared_row *row) {
         hypot(log(NOISE_BETWEEN_RUNS), hypot(costs[BASE].margin, costs[HEAD].margin));
     row->change =
         (estimate){costs[HEAD].centre - costs[BASE].centre, self->side_by_side ? INFINITY : margin};
-    allow_for_team(row, found[BASE], self->threshold);
+    if (found[BASE]->threads > 1 && !self->side_by_side) {
+        allow_for_team(self, row, found[BASE]->items);
+    }
 }
 
 // Fills in the obstacle if the sides' times say nothing about the code.

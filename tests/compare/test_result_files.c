@@ -17,13 +17,14 @@ typedef struct made_up {
     double waiting;  // the share of its time that it had no processor
     int commit_time, seed, shard, extra_threads;
     bool emulated, lacks_second;
+    bool also_alone; // whether "second" has a row on one thread too, with no slowdown
 } made_up;
 
 static void add_case(results *into, const char *name, made_up run) {
     static random_stream noise;
     result_row row = {.size = 8,
                       .backend = "wide",
-                      .threads_asked = 1,
+                      .threads_asked = 1 + run.extra_threads,
                       .threads = 1 + run.extra_threads,
                       .items = 8};
     snprintf(row.case_name, sizeof row.case_name, "%s", name);
@@ -51,13 +52,17 @@ static void write_run(const char *name, made_up run) {
     if (run.shard != 1 && !run.lacks_second) {
         add_case(&made, "second", run);
     }
+    if (run.also_alone) {
+        add_case(&made, "second", (made_up){0});
+    }
     failure why;
     assert_true(results_write(&made, scratch_path(name), &why));
     results_free(&made);
 }
 
 static void expect(made_up head, const char *option, int exit_code, const char *part) {
-    write_run("base.json", (made_up){.extra_threads = head.extra_threads});
+    write_run("base.json",
+              (made_up){.extra_threads = head.extra_threads, .also_alone = head.also_alone});
     write_run("head.json", head);
     const outcome result = run_hitbench("compare", "base.json", "head.json", option);
     assert_exit(result, exit_code);
@@ -72,9 +77,18 @@ static void only_gross_slowdowns_count_between_runs(void **state) {
     expect((made_up){.slowdown = 1, .waiting = 0.5}, NULL, 4, "too noisy");
     expect((made_up){.slowdown = 1}, "--filter=first", 0, "(1 ok)");
     expect((made_up){.slowdown = 1}, "--threshold=150", 0, "2 ok");
+}
+
+static void teams_get_more_room_between_runs(void **state) {
+    (void)state;
+    expect((made_up){.slowdown = 2, .extra_threads = 1, .also_alone = true}, NULL, 0,
+           "1 not judged");
+    expect((made_up){.slowdown = 2, .extra_threads = 1, .also_alone = true}, "--threads=2", 4,
+           "1 undecided");
+    expect((made_up){.slowdown = 5, .extra_threads = 1, .also_alone = true}, NULL, 1, "1 slower");
     expect((made_up){.slowdown = 2, .extra_threads = 1}, NULL, 4, "a team's time can vary");
     expect((made_up){.slowdown = 5, .extra_threads = 1}, NULL, 1, "1 slower");
-    expect((made_up){.slowdown = 5, .extra_threads = 3, .waiting = 0.85}, NULL, 4, "too noisy");
+    expect((made_up){.slowdown = 5, .extra_threads = 3, .waiting = 0.85}, NULL, 4, "1 undecided");
 }
 
 static void unlike_runs_are_not_judged_but_their_digests_are(void **state) {
@@ -174,6 +188,7 @@ static void history_finds_the_commit_on_the_machine_that_stepped(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_gross_slowdowns_count_between_runs),
+        cmocka_unit_test(teams_get_more_room_between_runs),
         cmocka_unit_test(unlike_runs_are_not_judged_but_their_digests_are),
         cmocka_unit_test(gaps_do_not_pass),
         cmocka_unit_test(results_that_differ_within_a_run_are_told_as_that),
