@@ -14,7 +14,7 @@ static char *given_out, *given_budget, *given_threads;
 static const struct poptOption options[] = {
     {"out", 0, POPT_ARG_STRING, &given_out, 0, "Where to write the settings (default tuning.json)",
      "FILE"},
-    {"budget", 0, POPT_ARG_STRING, &given_budget, 0, "Stop searching after this long (default 30)",
+    {"budget", 0, POPT_ARG_STRING, &given_budget, 0, "Stop searching after this long (default 60)",
      "SECONDS"},
     {"threads", 0, POPT_ARG_STRING, &given_threads, 0, "Use at most this many threads", "N"},
     {"filter", 0, POPT_ARG_STRING, &chosen.filter, 0, "Tune only on the cases whose name matches",
@@ -94,7 +94,7 @@ static exit_code search_and_write(const plan *work, int threads, double budget, 
 static exit_code tune(operands given, failure *why) {
     (void)given;
     const char *path = given_out ? given_out : "tuning.json";
-    double budget = 30;
+    double budget = 60;
     uint64_t threads = HIT_MAX_THREADS;
     if (!option_number("--budget", given_budget, 0.01, 86400, &budget, why) ||
         !option_whole("--threads", given_threads, 1, HIT_MAX_THREADS, &threads, why) ||

@@ -125,13 +125,21 @@ static duel_result team_at(search *self, hit_family family, size_t size, uint64_
     return result;
 }
 
+// While other work holds one of its cores, the team loses even on the trials that it was chosen by.
+static bool team_is_hindered(search *self) {
+    const tuning_file *team = &self->found.settings;
+    tuning_file alone = *team;
+    alone.tuning.threads = 1;
+    return fight(self, self->leaders, self->work->seed, &alone, team).overall.centre > 0;
+}
+
 static void raise_threads_from(search *self, hit_family family) {
     hit_tuning *tuning = &self->found.settings.tuning;
     const uint64_t seed = self->work->seed;
     const size_t largest = hit_tuning_threads_from(NULL, family) << MOST_DOUBLINGS;
     for (size_t size = hit_tuning_threads_from(tuning, family);
          size <= largest && challenger_loses(team_at(self, family, size, seed)) &&
-         challenger_loses(team_at(self, family, size, seed + 1));
+         !team_is_hindered(self) && challenger_loses(team_at(self, family, size, seed + 1));
          size *= 2) {
         tuning->threads_from[family] = 2 * size;
     }
@@ -177,6 +185,18 @@ static void choose_cell_scale(search *self) {
     }
 }
 
+// A loss undoes settings, so it must happen twice.
+static duel_result against_default(search *self, trial_list trials) {
+    const tuning_file untuned = {.tuning.threads = 1}, *tuned = &self->found.settings;
+    const uint64_t seed = self->work->seed + 1;
+    const duel_result first = fight(self, trials, seed, &untuned, tuned);
+    if (!challenger_loses(first)) {
+        return first;
+    }
+    const duel_result second = fight(self, trials, seed, &untuned, tuned);
+    return isinf(second.overall.margin) ? first : second;
+}
+
 // Holds the whole result against the default, at every size of the plan. Where it is slower, the
 // family stays on one thread up to that size, and if that is no cure it goes back to the default.
 static void confirm_family(search *self, hit_family family) {
@@ -188,8 +208,7 @@ static void confirm_family(search *self, hit_family family) {
             trials.items[trials.count++] = (trial){work->jobs[i].subject, work->jobs[i].input.size};
         }
     }
-    const tuning_file untuned = {.tuning.threads = 1};
-    duel_result result = fight(self, trials, work->seed + 1, &untuned, &self->found.settings);
+    duel_result result = against_default(self, trials);
     while (challenger_loses(result)) {
         const size_t size = trials.items[result.worst_trial].size;
         if (hit_tuning_threads(tuning, family, size) > 1) {
@@ -201,7 +220,7 @@ static void confirm_family(search *self, hit_family family) {
         } else {
             break; // both sides ran the same code
         }
-        result = fight(self, trials, work->seed + 1, &untuned, &self->found.settings);
+        result = against_default(self, trials);
     }
     self->found.change[family] = result.overall;
     free(trials.items);
