@@ -80,6 +80,20 @@ static void the_later_run_of_a_commit_counts(void **state) {
     assert_contains(result.out, "<em>2.00×</em> as fast as scalar");
 }
 
+static void backends_go_from_narrow_to_wide(void **state) {
+    (void)state;
+    results run = plain_run();
+    for (result_row *row = run.rows; row < run.rows + run.row_count; row++) {
+        if (row->threads == 2 && strcmp(row->backend, "scalar") == 0) {
+            strcpy(row->backend, "sse"); // which then follows avx2 in the file
+            row->threads = row->threads_asked = 1;
+        }
+    }
+    const char *page = page_of_run(run);
+    const char *sse = strstr(page, "data-series=\"sse\"");
+    assert_true(sse && sse < strstr(page, "data-series=\"avx2\""));
+}
+
 static void a_fleet_gives_machines_and_change_points(void **state) {
     (void)state;
     save_fleet("fleet", "Test", "slide");
@@ -142,6 +156,7 @@ int main(void) {
         cmocka_unit_test(emulated_timings_are_left_out),
         cmocka_unit_test(failed_rows_and_missing_shards_are_named),
         cmocka_unit_test(the_later_run_of_a_commit_counts),
+        cmocka_unit_test(backends_go_from_narrow_to_wide),
         cmocka_unit_test(a_fleet_gives_machines_and_change_points),
         cmocka_unit_test(like_machines_are_told_apart_by_their_given_names),
         cmocka_unit_test(csv_has_a_line_a_row_and_no_formulas),

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend_list.h"
 #include "bench/cases/catalogue.h"
 #include "scenes/base/allocate.h"
 
@@ -91,6 +92,16 @@ const char *case_short_name(const survey_case *self) {
     return slash ? slash + 1 : self->name;
 }
 
+// Narrowest first, and last those that this version does not know.
+static size_t backend_order(const char *name) {
+    static const char *const known[] = {EVERY_BACKEND_NAME};
+    size_t order = 0;
+    while (order < sizeof known / sizeof *known && strcmp(known[order], name) != 0) {
+        order++;
+    }
+    return order;
+}
+
 static void note_backend(survey *self, const char *name) {
     size_t place = 0;
     while (place < self->backend_count && strcmp(self->backends[place], name) != 0) {
@@ -99,7 +110,8 @@ static void note_backend(survey *self, const char *name) {
     if (place < self->backend_count || place == MAX_SURVEY_BACKENDS) {
         return;
     }
-    for (self->backend_count++; place > 0 && strcmp(name, "scalar") == 0; place--) {
+    for (self->backend_count++;
+         place > 0 && backend_order(name) < backend_order(self->backends[place - 1]); place--) {
         self->backends[place] = self->backends[place - 1];
     }
     self->backends[place] = name;
