@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
 
 // Breadth first from the roots. Returns how many objects that reaches.
 static size_t order_objects(const cast *all, cast_tree *tree) {
@@ -41,7 +42,8 @@ static bool fail_on_cycle(const cast *all, const cast_tree *tree, failure *why) 
     }
     return fail(why,
                 "object \"%s\" is its own ancestor: its parent \"%s\" leads back to it in a cycle",
-                all->objects[at].name, all->objects[all->objects[at].parent].name);
+                excerpt_of(all->objects[at].name).text,
+                excerpt_of(all->objects[all->objects[at].parent].name).text);
 }
 
 static void add_joint(cast_tree *tree, size_t object, size_t *capacities) {
@@ -70,7 +72,7 @@ static bool check_together(const cast *all, const cast_tree *tree, size_t own, s
                            failure *why) {
     return other == CAST_NONE || tree->roots[other] == tree->roots[own] ||
            fail(why, "\"%s\" belongs to another character; it must share a root with \"%s\"",
-                all->objects[other].name, all->objects[own].name);
+                excerpt_of(all->objects[other].name).text, excerpt_of(all->objects[own].name).text);
 }
 
 static bool check_worn(const cast *all, const cast_tree *tree, size_t object,
@@ -80,8 +82,8 @@ static bool check_worn(const cast *all, const cast_tree *tree, size_t object,
         for (size_t j = 0; j < asset->shape_count; j++) {
             if (!check_together(all, tree, object, asset->shapes[j].joint, why) ||
                 !check_together(all, tree, object, asset->shapes[j].end_joint, why)) {
-                return fail_at(why, "asset \"%s\", shape \"%s\"", asset->name,
-                               asset->shapes[j].name);
+                return fail_at(why, "asset \"%s\", shape \"%s\"", excerpt_of(asset->name).text,
+                               excerpt_of(asset->shapes[j].name).text);
             }
         }
     }
@@ -101,7 +103,8 @@ static bool check_chain(const cast *all, const cast_tree *tree, const cast_chain
         }
         if (at == CAST_NONE) {
             return fail(why, "joint \"%s\" must be a descendant of the one before it, \"%s\"",
-                        all->objects[joints[i]].name, all->objects[joints[i - 1]].name);
+                        excerpt_of(all->objects[joints[i]].name).text,
+                        excerpt_of(all->objects[joints[i - 1]].name).text);
         }
     }
     const index_list linked =
@@ -121,11 +124,11 @@ static bool check_parts(const cast *all, const cast_tree *tree, failure *why) {
     }
     for (size_t i = 0; fine && i < all->chain_count; i++) {
         fine = check_chain(all, tree, &all->chains[i], why) ||
-               fail_at(why, "chain \"%s\"", all->chains[i].name);
+               fail_at(why, "chain \"%s\"", excerpt_of(all->chains[i].name).text);
     }
     for (size_t i = 0; fine && i < all->cloth_count; i++) {
         fine = check_together(all, tree, all->cloths[i].joint, all->cloths[i].object, why) ||
-               fail_at(why, "cloth \"%s\"", all->cloths[i].name);
+               fail_at(why, "cloth \"%s\"", excerpt_of(all->cloths[i].name).text);
     }
     return fine;
 }

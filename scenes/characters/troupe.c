@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "scenes/base/allocate.h"
+#include "scenes/base/text.h"
 #include "scenes/characters/cast_tree.h"
 
 #define GRID_SPACING 2.0F
@@ -33,7 +34,8 @@ struct troupe {
 };
 
 static bool succeeded(hit_status status, const char *part, const char *name, failure *why) {
-    return status == HIT_OK || fail(why, "%s \"%s\": %s", part, name, hit_status_message(status));
+    return status == HIT_OK ||
+           fail(why, "%s \"%s\": %s", part, excerpt_of(name).text, hit_status_message(status));
 }
 
 // The handles that a list of places names. Release them with free.
@@ -155,7 +157,7 @@ static bool create_chain(troupe *players, size_t copy, const cast_chain *chain, 
     free(groups);
     if (status == HIT_ERROR_IN_USE) {
         return fail(why, "chain \"%s\" overlaps another chain; a joint can be in only one",
-                    chain->name);
+                    excerpt_of(chain->name).text);
     }
     return succeeded(status, "chain", chain->name, why);
 }
@@ -173,11 +175,12 @@ static bool create_chains(troupe *players, size_t copy, failure *why) {
                                       ? HIT_OK
                                       : hit_chain_link(players->crowd, handles[i],
                                                        handles[chain->link], chain->link_stiffness);
-        fine = status == HIT_ERROR_IN_USE
-                   ? fail(why,
-                          "chain \"%s\" links to \"%s\", which is itself or has a link in already",
-                          chain->name, all->chains[chain->link].name)
-                   : succeeded(status, "chain", chain->name, why);
+        fine =
+            status == HIT_ERROR_IN_USE
+                ? fail(why,
+                       "chain \"%s\" links to \"%s\", which is itself or has a link in already",
+                       excerpt_of(chain->name).text, excerpt_of(all->chains[chain->link].name).text)
+                : succeeded(status, "chain", chain->name, why);
     }
     free(handles);
     return fine;
