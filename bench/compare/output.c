@@ -99,6 +99,16 @@ static void print_rows(const comparison *self, bool notable_only, output_format 
     }
 }
 
+// Between like runs, only a team's row has a ratio and yet no verdict.
+static bool has_unjudged_team(const comparison *self) {
+    for (const compared_row *row = self->rows; row < self->rows + self->row_count; row++) {
+        if (row->verdict == ROW_NOT_JUDGED && has_ratio(row)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void print_method(const comparison *self, output_format format, FILE *to) {
     for (pair_side side = BASE; side < SIDES; side++) {
         const char *commit = self->sides[side].context.commit;
@@ -112,9 +122,11 @@ static void print_method(const comparison *self, output_format format, FILE *to)
                        duration_text(self->seconds).text, 100 * (1 - TABLE_RISK));
     } else if (self->method == UNPAIRED_TIMES && !self->side_by_side) {
         print_sentence(format, to,
-                       "Separate runs show only gross changes: a slowdown below %g%% can pass. "
+                       "Separate runs show only gross changes: a slowdown below %g%% can pass%s. "
                        "Compare the executables to see small ones.",
-                       100 * comparison_resolution(self));
+                       100 * comparison_resolution(self),
+                       has_unjudged_team(self) ? ", as can a larger one in a row that is not judged"
+                                               : "");
     }
 }
 

@@ -71,7 +71,7 @@ static void expect(made_up head, const char *option, int exit_code, const char *
 
 static void only_gross_slowdowns_count_between_runs(void **state) {
     (void)state;
-    expect((made_up){.slowdown = 0.2}, NULL, 0, "a slowdown below 100% can pass");
+    expect((made_up){.slowdown = 0.2}, NULL, 0, "a slowdown below 100% can pass.");
     expect((made_up){.slowdown = 0.42}, NULL, 4, "too noisy");
     expect((made_up){.slowdown = 1}, NULL, 1, "1 slower, 1 ok");
     expect((made_up){.slowdown = 1, .waiting = 0.5}, NULL, 4, "too noisy");
@@ -83,6 +83,8 @@ static void teams_get_more_room_between_runs(void **state) {
     (void)state;
     expect((made_up){.slowdown = 2, .extra_threads = 1, .also_alone = true}, NULL, 0,
            "1 not judged");
+    expect((made_up){.slowdown = 2, .extra_threads = 1, .also_alone = true}, NULL, 0,
+           "as can a larger one in a row that is not judged");
     expect((made_up){.slowdown = 2, .extra_threads = 1, .also_alone = true}, "--threads=2", 4,
            "1 undecided");
     expect((made_up){.slowdown = 5, .extra_threads = 1, .also_alone = true}, NULL, 1, "1 slower");
