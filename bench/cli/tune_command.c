@@ -87,7 +87,9 @@ static exit_code search_and_write(const plan *work, int threads, double budget, 
     if (!write_settings(&found.settings, path, why)) {
         return EXIT_BAD_INPUT;
     }
-    print_sentence(FORMAT_TABLE, stderr, "Wrote %s; pass it to --tuning", path);
+    if (!is_standard_output(path)) {
+        print_sentence(FORMAT_TABLE, stderr, "Wrote %s; pass it to --tuning", path);
+    }
     return EXIT_FINE;
 }
 

@@ -74,12 +74,22 @@ static void what_tune_writes_gives_scalars_results(void **state) {
     assert_refused(run_hitbench("tune", "--size", "4000000000"), "largest size");
 }
 
+static void settings_on_standard_output_name_no_file(void **state) {
+    (void)state;
+    const outcome result = run_hitbench("tune", "--filter", "^slide$", "--size", "100", "--budget",
+                                        "0.01", "--out", "-");
+    assert_exit(result, 0);
+    assert_contains(result.out, "hitbench_tuning");
+    assert_null(strstr(result.err, "Wrote"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_reads_back_as_it_was_written),
         cmocka_unit_test(bad_files_name_the_place),
         cmocka_unit_test(another_processors_file_works_with_warnings),
         cmocka_unit_test(what_tune_writes_gives_scalars_results),
+        cmocka_unit_test(settings_on_standard_output_name_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
