@@ -347,7 +347,7 @@ static bool add_matching_cases(selection *self, failure *why) {
                   self->left_out.message);
     }
     return self->plan->job_count > 0 ||
-           fail(why, "--shard %s is empty: only %zu cases and sizes are selected",
+           fail(why, "--shard %s is empty: the selected cases and sizes fill only %zu",
                 self->chosen->shard, self->jobs_seen);
 }
 
