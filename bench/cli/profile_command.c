@@ -21,15 +21,15 @@ static const struct poptOption options[] = {
     SELECTOR_OPTIONS,
     POPT_TABLEEND};
 
-typedef struct session {
+typedef struct profiling_run {
     const plan *work;
     uint64_t frames;
     timeline trace;
     case_profile *profiles;
     size_t count;
-} session;
+} profiling_run;
 
-static exit_code profile_job(session *self, const plan_job *job, failure *why) {
+static exit_code profile_job(profiling_run *self, const plan_job *job, failure *why) {
     check verified;
     bind_team(self->work->placement, job->input.threads);
     if (!check_begin(&verified, job->subject, job->input, 0, why)) {
@@ -55,7 +55,7 @@ static exit_code profile_job(session *self, const plan_job *job, failure *why) {
     return code;
 }
 
-static bool report(const session *self, failure *why) {
+static bool report(const profiling_run *self, failure *why) {
     json_t *context = run_context_json(self->work);
     bool fine = true;
     if (as_json) {
@@ -74,7 +74,7 @@ static bool report(const session *self, failure *why) {
     return fine;
 }
 
-static exit_code profile_plan(session *self, failure *why) {
+static exit_code profile_plan(profiling_run *self, failure *why) {
     output_file *file = trace_path ? output_open(trace_path, why) : NULL;
     if (trace_path && !file) {
         return EXIT_BAD_INPUT;
@@ -105,7 +105,7 @@ static exit_code profile(operands given, failure *why) {
     given_selectors.scene = given.count > 0 ? (char *)given.words[0] : given_selectors.scene;
     given_selectors.widest_only = true;
     given_selectors.job_per_team = spans_numa_nodes();
-    session self = {0};
+    profiling_run self = {0};
     plan *work = NULL;
     if (!option_whole("--frames", frames_text, 1, 10000000, &self.frames, why) ||
         !check_output_path(&given_selectors, "--trace", trace_path, why) ||

@@ -27,7 +27,7 @@ typedef struct row_progress {
     int job_cuts;
 } row_progress;
 
-typedef struct session {
+typedef struct launch_series {
     comparison *table;
     row_progress *progress;
     const char **words[SIDES];
@@ -37,15 +37,15 @@ typedef struct session {
 
     remote *launches[SIDES];
     compared_row *row; // the one being timed
-} session;
+} launch_series;
 
-static bool out_of_time(const session *self) { return omp_get_wtime() >= self->deadline; }
+static bool out_of_time(const launch_series *self) { return omp_get_wtime() >= self->deadline; }
 
-static bool is_open(const session *self, const compared_row *row) {
+static bool is_open(const launch_series *self, const compared_row *row) {
     return row_is_measurable(row) && !change_is_settled(row->change, self->table->threshold);
 }
 
-static size_t count_open(const session *self, size_t first, size_t end) {
+static size_t count_open(const launch_series *self, size_t first, size_t end) {
     size_t open = 0;
     for (size_t i = first; i < end; i++) {
         open += is_open(self, &self->table->rows[i]);
@@ -57,7 +57,7 @@ static bool blame(pair_side side, failure *why) { return fail_at(why, "in %s", s
 
 static bool time_side(void *owner, pair_side side, time_slice slice, double *seconds,
                       failure *why) {
-    const session *self = owner;
+    const launch_series *self = owner;
     json_t *request = row_request(self->row);
     json_object_update_new(
         request, json_pack("{sI sb}", "runs", (json_int_t)slice.runs, "warm_up", slice.warm_up));
@@ -69,7 +69,7 @@ static bool time_side(void *owner, pair_side side, time_slice slice, double *sec
     return *seconds > 0 || blame(side, why);
 }
 
-static bool sample_row(session *self, size_t index, failure *why) {
+static bool sample_row(launch_series *self, size_t index, failure *why) {
     compared_row *row = self->row = &self->table->rows[index];
     row_progress *progress = &self->progress[index];
     if (!take_paired_sample(&(pairing){time_side, self, &self->order}, &progress->last, why)) {
@@ -92,10 +92,12 @@ static bool sample_row(session *self, size_t index, failure *why) {
     return true;
 }
 
-static bool turn_is_over(const session *self) { return omp_get_wtime() >= self->turn_deadline; }
+static bool turn_is_over(const launch_series *self) {
+    return omp_get_wtime() >= self->turn_deadline;
+}
 
 // Marks the open rows among these as failed, unless it was the clock that cut them short.
-static bool give_up(session *self, size_t first, size_t end, const failure *why) {
+static bool give_up(launch_series *self, size_t first, size_t end, const failure *why) {
     for (size_t i = first; i < end && !turn_is_over(self); i++) {
         if (is_open(self, &self->table->rows[i])) {
             row_mark(&self->table->rows[i], ROW_FAILED, "%s", why->message);
@@ -105,7 +107,7 @@ static bool give_up(session *self, size_t first, size_t end, const failure *why)
 }
 
 // False ends the launch, as one of its processes may have died.
-static bool sample_job(session *self, size_t first, size_t end) {
+static bool sample_job(launch_series *self, size_t first, size_t end) {
     failure why;
     const uint32_t leader = random_below(&self->order, SIDES);
     for (uint32_t turn = 0; turn < SIDES; turn++) {
@@ -124,7 +126,7 @@ static bool sample_job(session *self, size_t first, size_t end) {
     return true;
 }
 
-static bool take_turn(session *self, size_t first, size_t end) {
+static bool take_turn(launch_series *self, size_t first, size_t end) {
     row_progress *job = &self->progress[first];
     const double start = omp_get_wtime();
     self->turn_deadline = fmin(start + ldexp(FIRST_PATIENCE, 2 * job->job_cuts), self->deadline);
@@ -137,7 +139,7 @@ static bool take_turn(session *self, size_t first, size_t end) {
 }
 
 // Dear jobs sit out some launches, so that they cannot use up the budget of the cheap ones.
-static void sample_jobs(session *self) {
+static void sample_jobs(launch_series *self) {
     const comparison *table = self->table;
     double least = INFINITY;
     for (size_t first = 0, end = 0; first < table->row_count; first = end) {
@@ -156,7 +158,7 @@ static void sample_jobs(session *self) {
     }
 }
 
-static void run_launch(session *self) {
+static void run_launch(launch_series *self) {
     failure why;
     bool started = true;
     self->turn_deadline = self->deadline;
@@ -180,7 +182,7 @@ static void run_launch(session *self) {
     }
 }
 
-static void run_launches(session *self) {
+static void run_launches(launch_series *self) {
     const size_t count = self->table->row_count;
     const bool watched = isatty(STDERR_FILENO);
     self->row_risk = TABLE_RISK / fmax((double)count_open(self, 0, count), 1);
@@ -197,9 +199,9 @@ static void run_launches(session *self) {
 
 bool time_executables(comparison *self, const selectors *chosen, failure *why) {
     self->method = PAIRED_TIMES;
-    session timing = {.table = self,
-                      .deadline = omp_get_wtime() + self->budget,
-                      .order = random_start((uint64_t)getpid(), 0, 0)};
+    launch_series timing = {.table = self,
+                            .deadline = omp_get_wtime() + self->budget,
+                            .order = random_start((uint64_t)getpid(), 0, 0)};
     if (!placement_parse(chosen->placement, &timing.placement, why)) {
         return false;
     }
