@@ -129,10 +129,9 @@ bool change_rules_out_slowdown(const comparison *self, estimate change) {
 
 static void judge_cost(const comparison *self, compared_row *row) {
     const estimate change = row->change;
-    const bool matters = fabs(change.centre) > fmax(change.margin, log1p(self->threshold));
     if (self->side_by_side) {
         row->verdict = ROW_NOT_JUDGED;
-    } else if (matters) {
+    } else if (change_matters(change, self->threshold)) {
         row->verdict = change.centre > 0 ? ROW_SLOWER : ROW_FASTER;
     } else if (isinf(change.margin)) {
         row_mark(row, ROW_UNDECIDED, "the budget ran out before it was measured enough");

@@ -40,11 +40,10 @@ static bool has_lone_twin(const comparison *self, const compared_row *row) {
 // A team is slower only beyond the noise of teams. Where that leaves it in doubt, the same code's
 // row on one thread decides, if the table has one.
 static void allow_for_team(const comparison *self, compared_row *row, double items) {
-    const double size = fabs(row->change.centre);
     const double run_ns = fmin(row->cost[BASE], row->cost[HEAD]) * items;
     const double noise = log(NOISE_OF_TEAMS * (1 + WAKING_NS / run_ns));
-    if (size > fmax(row->change.margin, log1p(self->threshold))) {
-        if (size >= noise) {
+    if (change_matters(row->change, self->threshold)) {
+        if (fabs(row->change.centre) >= noise) {
             return;
         }
         row->change.margin = noise;

@@ -3,6 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+bool change_matters(estimate change, double threshold) {
+    return fabs(change.centre) > fmax(change.margin, log1p(threshold));
+}
+
 static int ascending(const void *left, const void *right) {
     const double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);

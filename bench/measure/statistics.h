@@ -1,12 +1,16 @@
 // Estimates with confidence intervals. A `risk` is the chance that an interval misses the truth.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // The truth lies within `margin` of `centre`. With too few samples the margin is infinite.
 typedef struct estimate {
     double centre, margin;
 } estimate;
+
+// Whether the logarithm of a ratio is both significant and beyond a threshold, given as a fraction.
+bool change_matters(estimate change, double threshold);
 
 // The fewest samples from which a sequential estimate has a finite margin.
 enum { FEWEST_SAMPLES = 4 };

@@ -107,7 +107,7 @@ static bool sample_trial(arena *self, const duel *bout, trial of, contest *entry
 }
 
 bool is_gain(estimate change) {
-    return -change.centre > fmax(change.margin, log1p(TUNING_MATTERS));
+    return change.centre < 0 && change_matters(change, TUNING_MATTERS);
 }
 static bool is_loss(estimate change) { return is_gain((estimate){-change.centre, change.margin}); }
 
